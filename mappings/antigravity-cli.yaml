@@ -1,0 +1,32 @@
+# Reads the same files as the Antigravity app, except for agents.
+format: 1
+host: antigravity-cli
+title: Antigravity CLI
+extends: antigravity
+answers-to: [antigravity]
+detect: [.antigravity]
+
+outputs:
+  agents-dir: { project: .antigravity/agents }
+
+routes:
+  agent:
+    file: <agents-dir>/<name>.md
+    fields:
+      kind: {}
+      temperature: {}
+      max_turns: { from: maxTurns }
+      timeout_mins: {}
+
+  rule:
+    cases:
+      manual:
+        finding:
+          level: warning
+          code: activation
+          field: alwaysApply
+          says: antigravity-cli cannot mention a rule, so a manual rule never loads
+          help: give the rule a description or `globs`
+
+retired:
+  flat-agent: null

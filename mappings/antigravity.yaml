@@ -1,0 +1,227 @@
+format: 1
+host: antigravity
+title: Google Antigravity
+checked: { against: second-hand }
+detect: [.agents/rules, .agents/agents, .agents/workflows, .agents/AGENTS.md, .agents/mcp_config.json, .agents/hooks.json, .agent]
+
+outputs:
+  dir:        { project: .agents }
+  file:       { project: <dir>/AGENTS.md }
+  rules-dir:  { project: <dir>/rules }
+  agents-dir: { project: <dir>/agents }
+  skills-dir: { project: <dir>/skills }
+  hooks-dir:  { project: <dir>/hooks }
+  mcp-file:   { project: <dir>/mcp_config.json }
+  hooks-file: { project: <dir>/hooks.json }
+  rules-file: {}
+
+words:
+  matchers:
+    any: []
+    shell: ^run_command$
+    edit: ^(write_to_file|replace_file_content|multi_replace_file_content)$
+    read: ^view_file$
+    web: ^(read_url_content|search_web)$
+
+models: { takes: '^(inherit|flash|pro)$', closed: true }
+
+tools: [view_file, write_to_file, replace_file_content, multi_replace_file_content, list_dir, find_by_name,
+        grep_search, run_command, search_web, read_url_content, generate_image, invoke_subagent]
+
+events:
+  PreToolUse:  { matcher: tools }
+  PostToolUse: { matcher: tools }
+  SessionStart: {}
+  PreInvocation: {}
+  PostInvocation: {}
+  Stop: {}
+
+limits:
+  rule-size:
+    most: 24000
+    unit: bytes
+    effect: Antigravity cuts off the rest
+    help: split the rule
+  always-on:
+    most: 20000
+    unit: tokens
+    shared: true
+    effect: Antigravity replaces the largest always-on rules with their path and description
+    help: give large rules a description, or limit them with `globs`
+
+routes:
+  instructions:
+    like: common.instructions
+    body: &context { file: "@[<path>](<relative>)" }
+    limits: [rule-size, always-on]
+    cases:
+      replaced:
+        when: outputs['rules-file']
+        finding: { says: "<host> gets no instructions while `rules-file` is set" }
+  model-tiers: { like: common.model-tiers, when: "tiers and not outputs['rules-file']" }
+
+  rule:
+    kind: rule
+    when: not outputs['rules-file']
+    file: <scope>/<rules-dir>/<name>.md
+    slots:
+      scope: { else: { set: . } }
+    fields:
+      description: {}
+    uses: [x.trigger]
+    body: *context
+    limits: [rule-size]
+    cases:
+      always:
+        when: x.trigger == 'always_on' or (not x.trigger and always)
+        set: { trigger: always_on }
+        means: { alwaysApply: true }
+        drops: { globs: none }
+        limits: [always-on]
+      glob:
+        when: globs and (x.trigger or 'glob') == 'glob'
+        set: { trigger: glob }
+        means: { alwaysApply: false }
+        fields: { globs: { via: [expand-braces, join: ","], style: quoted } }
+      model:
+        when: description and (x.trigger or 'model_decision') == 'model_decision'
+        set: { trigger: model_decision }
+        means: { alwaysApply: false }
+        drops: { globs: none }
+      manual:
+        when: (x.trigger or 'manual') == 'manual'
+        set: { trigger: manual }
+        means: { alwaysApply: false }
+        drops: { globs: none }
+      bad-override:
+        set: { trigger: manual }
+        uses: [alwaysApply]
+        drops: { globs: none }
+        finding:
+          level: warning
+          code: activation
+          field: x.trigger
+          says: <host> cannot use the trigger `<x.trigger>` for this rule
+          effect: it is written as `manual`
+          help: use `always_on`, `manual`, `glob` with `globs`, or `model_decision` with a description
+    checks:
+      scope:
+        when: scope
+        level: note
+        code: caveat
+        field: scope
+        says: <host> loads a scoped rule only in a workspace that is rooted at its folder
+  merged-rule: { like: common.merged-rule, body: *context }
+
+  agent:
+    kind: agent
+    # The nested form keeps it apart from the flat profiles that other hosts read in this folder.
+    file: <agents-dir>/<name>/agent.md
+    fields:
+      name: {}
+      description: { else: name }
+      model: { via: [model] }
+      # An unknown tool name can hang the agent, so only native names are written.
+      tools: { from: x.tools }
+
+  skill: { like: common.skill }
+
+  tool-hook:
+    kind: hook
+    when: event in ['PreToolUse', 'PostToolUse']
+    entry:
+      in: <hooks-file>
+      at: <name>.<event>[]
+      items: hooks
+      identity: [matcher, command]
+      beside: &enabled { enabled: { from: disabled, via: [not], default: true } }
+    slots:
+      event: {}
+    fields:
+      matcher: { via: [matcher], else: { from: match, via: [words: matchers] } }
+      hooks:
+        each: handlers
+        fields: &handler
+          type:    { set: command }
+          command: { from: line, via: [scripts: <hooks-dir>] }
+          timeout: {}
+    uses: ["on"]
+    extras: { at: hooks }
+    cases: &hook-cases
+      portable:
+        when: not event
+        skip: true
+        finding:
+          level: warning
+          code: unsupported
+          field: "on"
+          says: <host> has no portable hook events
+          effect: its hooks have another contract, so the hook is left out
+          help: "name the event with `x-antigravity: { event: ... }`, or add `targets-exclude: [<host>]`"
+      not-a-command:
+        when: type and type != 'command'
+        skip: true
+        finding: { level: warning, code: unsupported, field: type, says: <host> has no hooks of type `<type>` }
+
+  # The other events hold a plain list of handlers.
+  hook:
+    kind: hook
+    when: event not in ['PreToolUse', 'PostToolUse']
+    each: handlers
+    entry: { in: <hooks-file>, at: "<name>.<event>[]", identity: [command], beside: *enabled }
+    slots:
+      event: { via: [event: skip] }
+    fields: *handler
+    uses: ["on"]
+    cases: *hook-cases
+
+  mcp:
+    kind: mcp
+    entry: { in: <mcp-file>, at: mcpServers.<name> }
+    cases:
+      stdio:
+        when: type == 'stdio'
+        means: { type: stdio }
+        fields:
+          command: { via: [references] }
+          args:    { via: [references] }
+          env:     { via: [references] }
+          cwd:     { via: [references] }
+      remote:
+        when: type in ['http', 'sse']
+        means: { type: http }
+        fields:
+          serverUrl: { from: url, via: [references] }
+          headers:   { via: [references] }
+      other:
+        skip: true
+        finding: { level: warning, code: unsupported, field: type, says: <host> has no `<type>` transport }
+    fields:
+      disabled: {}
+
+  plugin:
+    once:
+      - .agents/plugins/<plugin>/skills
+      - .agents/plugins/<plugin>/agents
+      - .agents/plugins/<plugin>/rules
+      - .agents/plugins/<plugin>/hooks.json
+      - .agents/plugins/<plugin>/mcp_config.json
+      - .agents/plugins/<plugin>/mcp.json
+    file: .agents/plugins/<plugin>/plugin.json
+    if-absent: true
+    fields:
+      name: { from: plugin }
+    checks:
+      mcp-name:
+        when: outputs['mcp-file'] == '.agents/plugins/' ~ plugin ~ '/mcp.json'
+        level: note
+        code: caveat
+        says: <host> documents a plugin's MCP file as `mcp_config.json`, not `mcp.json`
+        help: set `outputs.<host>.mcp-file` to `.agents/plugins/<plugin>/mcp_config.json`
+
+retired:
+  entry-point:   { path: .agent/AGENTS.md, keep-as: .bak }
+  rules:         { path: .agent/rules }
+  skills:        { path: .agent/skills }
+  agent-as-rule: { path: <rules-dir>/agent-<name>.md, kind: agent }
+  flat-agent:    { path: <agents-dir>/<name>.md, kind: agent }

@@ -1,0 +1,242 @@
+format: 1
+host: gemini
+title: Gemini CLI
+aliases: [gemini-cli]
+checked: { release: 0.72.0, against: real-host }
+detect: [GEMINI.md, .gemini, .geminiignore]
+
+outputs:
+  dir:          { project: .gemini }
+  file:         { project: GEMINI.md }
+  agents-dir:   { project: <dir>/agents }
+  skills-dir:   { project: <dir>/skills }
+  commands-dir: { project: <dir>/commands }
+  hooks-dir:    { project: <dir>/hooks }
+  mcp-file:     { project: <dir>/settings.json }
+  hooks-file:   { project: <mcp-file> }
+  ignore-file:  { project: .geminiignore }
+  rules-file:   {}
+  emit-agents-as-commands: { default: false }
+  emit-skills-as-commands: { default: false }
+
+words:
+  tools:
+    Read: read_file
+    Write: write_file
+    Edit: replace
+    Glob: glob
+    Grep: grep_search
+    Bash: run_shell_command
+    WebFetch: web_fetch
+    WebSearch: google_web_search
+    mcp__*: mcp_*
+    mcp__<server>__<tool>: mcp_<server>_<tool>
+    mcp__<server>: mcp_<server>_*
+  events:
+    session-start: SessionStart
+    prompt-submit: BeforeAgent
+    before-tool: BeforeTool
+    after-tool: AfterTool
+    stop: AfterAgent
+    session-end: SessionEnd
+  matchers:
+    any: []
+    shell: ^run_shell_command$
+    edit: ^(write_file|replace)$
+    read: ^(read_file|read_many_files)$
+    web: ^(web_fetch|google_web_search)$
+    mcp:<server>: ^mcp_<server>_
+
+models: { takes: '^(gemini-.*|pro|flash|flash-lite)$' }
+references: { plain: "${<name>}", with-default: "${<name>:-<default>}", expands: '\$\{?[A-Za-z_]' }
+project-variable: GEMINI_PROJECT_DIR
+
+tools: [read_file, read_many_files, write_file, replace, glob, grep_search, list_directory, run_shell_command,
+        list_background_processes, read_background_output, web_fetch, google_web_search, write_todos,
+        update_topic, enter_plan_mode, exit_plan_mode, invoke_agent, complete_task, activate_skill, ask_user,
+        get_internal_docs, read_mcp_resource, list_mcp_resources]
+
+events:
+  BeforeTool:   { matcher: tools }
+  AfterTool:    { matcher: tools }
+  SessionStart: { matcher: [startup, resume, clear], exact: true }
+  SessionEnd:   { matcher: [exit, clear, logout, prompt_input_exit, other], exact: true }
+  PreCompress:  { matcher: [auto, manual], exact: true }
+  Notification: { matcher: any }
+  BeforeAgent: {}
+  AfterAgent: {}
+  BeforeModel: {}
+  AfterModel: {}
+  BeforeToolSelection: {}
+
+routes:
+  instructions:
+    like: common.instructions
+    body: &context
+      file: "@<relative>"
+      file-ends-at-space: true
+      inert:
+        # An `@word` that names no file would be replaced by an error comment.
+        import:
+          find: '(^|\s)(@[A-Za-z./](?:[^\s`]*[^\s`.,;:!?)])?)'
+          put: "$1`$2`"
+          outside-code: true
+  model-tiers: { like: common.model-tiers }
+  rule:        { like: common.inlined-rule, when: "not scope and not outputs['rules-file']", body: *context }
+  scoped-rule: { like: common.scoped-rule, section: { in: <directory>/GEMINI.md }, body: *context }
+  merged-rule: { like: common.merged-rule, body: *context }
+
+  agent:
+    kind: agent
+    file: <agents-dir>/<name>.md
+    fields:
+      name:         { via: [slug] }
+      description:  { else: name }
+      kind:         {}
+      model:        { via: [model] }
+      tools:        { from: allowed, via: [words: tools] }
+      temperature:  {}
+      max_turns:    { from: maxTurns }
+      timeout_mins: {}
+      mcp_servers:
+        from: x.mcpServers
+        via: [inner-keys: { httpUrl: http_url, includeTools: include_tools, excludeTools: exclude_tools }]
+    # Any other key makes Gemini drop the whole agent.
+    extras: { only: [display_name, agent_card_url, agent_card_json, auth] }
+    checks:
+      remote:
+        when: kind == 'remote' and not (x.agent_card_url or x.agent_card_json)
+        level: warning
+        code: caveat
+        field: kind
+        says: gemini does not load a remote agent without an agent card
+        help: set `x-gemini.agent_card_url`
+    body:
+      inert:
+        # The body is a template, and an unknown `${WORD}` fails every call of the agent.
+        shell-variable: { find: '\$\{([A-Z0-9_]+)\}', put: '$${${1}:-}' }
+        placeholder:
+          find: '\$\{([A-Za-z0-9_]+)\}'
+          put: '$${ ${1} }'
+          native: '\{(query|cliVersion|activeModel|today)\}'
+    notice: Gemini CLI uses a new or changed agent only after you acknowledge it; start `gemini` here and accept
+
+  skill:
+    like: common.skill
+    fields: { license: {} }
+    unknown: keep
+
+  command:
+    kind: command
+    file: <commands-dir>/<name>.toml
+    slots:
+      name: { via: [replace: [":", "/"]] }
+    fields:
+      description: {}
+    # Only the user can start a command here.
+    drops: { disable-model-invocation: none }
+    body:
+      key: prompt
+      arguments: "{{args}}"
+      shell: "!{<command>}"
+      file: "@{<path>}"
+      quotes-arguments: true
+      inert:
+        # A backslash escapes none of these.
+        injection: { find: '([!@])\{', put: "$1 {", native: . }
+        arguments: { find: '\{\{args\}\}', put: "{{ args }}", native: . }
+
+  agent-command:
+    like: command
+    kind: agent
+    when: outputs['emit-agents-as-commands']
+    extra: true
+  skill-command:
+    like: command
+    kind: skill
+    when: outputs['emit-skills-as-commands']
+    extra: true
+    file: <commands-dir>/skill-<name>.toml
+
+  hook:
+    kind: hook
+    entry: { in: <hooks-file>, at: "hooks.<event>[]", items: hooks, identity: [matcher, command, name] }
+    slots:
+      event: { via: [event: keep], else: { from: "on", via: [words: events] } }
+    fields:
+      matcher:    { via: [matcher], else: { from: match, via: [words: matchers] } }
+      sequential: { from: x.sequential, default: false }
+      hooks:
+        each: handlers
+        fields:
+          type:    { set: command }
+          name:    { from: x.name }
+          command:
+            when: not decision
+            from: line
+            via: [scripts: <hooks-dir>]
+            else: { from: line, via: [scripts: <hooks-dir>, wrap: "sh $GEMINI_PROJECT_DIR/<hooks-dir>/hostmap-decision.sh <command>"] }
+          timeout: { via: [scale: 1000] }
+          description: {}
+          env.AGNOSTIC_AI_TARGET: { when: legacy, set: <host> }
+    uses: [decision]
+    extras: { at: hooks }
+    cases:
+      not-a-command:
+        when: type and type != 'command'
+        skip: true
+        finding: { level: warning, code: unsupported, field: type, says: gemini has no hooks of type `<type>` }
+    checks:
+      early-expansion:
+        when: (command | join(' ')) is matching("'[^']*[$][{]?[A-Z]")
+        level: note
+        code: caveat
+        field: command
+        says: gemini expands variables in a hook command when it starts, even inside single quotes
+        help: move the command into a script
+  decision-script: { like: common.decision-script }
+
+  mcp:
+    kind: mcp
+    entry: { in: <mcp-file>, at: mcpServers.<name> }
+    cases:
+      stdio:
+        when: type == 'stdio'
+        means: { type: stdio }
+        fields:
+          command: { via: [references] }
+          args:    { via: [references] }
+          env:     { via: [references] }
+          cwd:     { via: [references] }
+      http:
+        when: type == 'http'
+        means: { type: http }
+        fields:
+          httpUrl: { from: url, via: [references] }
+          headers: { via: [references] }
+          oauth:   {}
+      # Without `type`, Gemini tries a bare `url` as streamable HTTP first.
+      sse:
+        when: type == 'sse'
+        set: { type: sse }
+        means: { type: sse }
+        fields:
+          url:     { via: [references] }
+          headers: { via: [references] }
+          oauth:   {}
+      other:
+        skip: true
+        finding: { level: warning, code: unsupported, field: type, says: gemini has no `<type>` transport }
+    fields:
+      timeout: {}
+      trust: {}
+      description: {}
+      includeTools: {}
+      excludeTools: {}
+
+  ignore: { like: common.ignore }
+
+retired:
+  aiexclude:     { path: .aiexclude }
+  agent-command: { path: <commands-dir>/<name>.toml, kind: agent }
+  skill-command: { path: <commands-dir>/skill-<name>.toml, kind: skill }

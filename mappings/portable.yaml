@@ -1,0 +1,196 @@
+# The vocabulary of specs. Tables translate from these words; no table is needed to read them.
+
+# Each field of each kind of spec.
+#   shape    how loose spellings are read: text, flag, number, list, globs, tools, capabilities, texts
+#   loss     how grave it is when a host has no place for the field (default: warning)
+#   effect   what the user would notice then
+#   widens   the loss gives more access than the spec grants
+#   default  a value whose loss is no loss
+#   aliases  other spellings of the key
+kinds:
+  instructions: {}
+  rule:
+    description: { shape: text, loss: note }
+    globs: { shape: globs, aliases: [paths], effect: the rule is not limited to those files }
+    alwaysApply: { shape: flag, default: true }
+    scope: { shape: text }
+  agent:
+    description: { shape: text }
+    tools: { shape: tools, widens: true, effect: "access widens: the agent gets every tool" }
+    can: { shape: capabilities, widens: true, effect: "access widens: the agent gets every tool" }
+    readonly: { shape: flag, default: false, widens: true, effect: "access widens: the agent may edit files" }
+    model: { default: inherit, effect: the agent runs on the session's model }
+    effort: { loss: note }
+    background: { shape: flag, default: false }
+    color: { shape: text, loss: note }
+    isolation: { shape: text, effect: the agent works in the session's own checkout }
+    initialPrompt: { shape: text }
+    maxTurns: { shape: number, aliases: [max_turns], loss: refusal, effect: the agent would run without this cap on its turns }
+    disallowedTools: { shape: tools, loss: refusal, default: [], effect: the agent would keep these tools }
+    permissionMode: { shape: text, loss: refusal, default: default, effect: the agent would run with the session's approvals }
+    skills: { shape: tools, loss: refusal, default: [], effect: the agent would start without these skills }
+    mcpServers: { shape: list, loss: refusal, effect: the agent would use the session's servers instead }
+    hooks: { loss: refusal, default: {}, effect: the agent would run without these hooks }
+    memory: { shape: text, loss: refusal, effect: the agent would remember nothing between runs }
+    kind: { shape: text, loss: refusal, default: local, effect: the agent would run locally }
+    temperature: { shape: number, loss: refusal, effect: the agent would sample at the host's default temperature }
+    timeout_mins: { shape: number, loss: refusal, effect: the agent would run without this time limit }
+  skill:
+    description: { shape: text }
+    when_to_use: { shape: text, loss: note }
+    argument-hint: { shape: text, loss: note }
+    allowed-tools: { shape: capabilities, loss: note, effect: these tools need the usual approval }
+    disallowed-tools: { shape: capabilities, widens: true, effect: "access widens: the skill keeps these tools" }
+    disable-model-invocation: { shape: flag, default: false, effect: the model may start the skill on its own }
+    user-invocable: { shape: flag, default: true, loss: note }
+    paths: { shape: globs, effect: the skill is offered for every file }
+    arguments: {}
+    model: { default: inherit, loss: note }
+    effort: { loss: note }
+    context: { shape: text, effect: the skill runs in the main conversation }
+    agent: { shape: text, effect: the skill runs in the main conversation }
+    background: { shape: flag, default: false }
+    hooks: { effect: the skill runs without these hooks }
+    shell: { shape: text }
+    license: { shape: text, loss: note }
+    compatibility: { loss: note }
+    metadata: { loss: note }
+    workspaces: { shape: list, loss: note }
+    scope: { shape: text, loss: note, effect: the skill is offered in the whole project }
+  command:
+    description: { shape: text, loss: note }
+    when_to_use: { shape: text, loss: note }
+    argument-hint: { shape: text, loss: note }
+    allowed-tools: { shape: capabilities, loss: note, effect: these tools need the usual approval }
+    disallowed-tools: { shape: capabilities, widens: true, effect: "access widens: the command keeps these tools" }
+    disable-model-invocation: { shape: flag, default: false, effect: the model may start the command on its own }
+    user-invocable: { shape: flag, default: true, loss: note }
+    arguments: {}
+    model: { default: inherit, effect: the command runs on the session's model }
+    effort: { loss: note }
+    context: { shape: text, effect: the command runs in the main conversation }
+    agent: { shape: text, effect: the command runs in the main conversation }
+    background: { shape: flag, default: false }
+    hooks: { effect: the command runs without these hooks }
+    shell: { shape: text }
+  hook:
+    description: { shape: text, loss: none }
+    "on": { shape: text }
+    match: { shape: text, default: any, effect: the hook runs for every tool }
+    event: { shape: text }
+    matcher: { shape: text, default: "*", effect: the hook runs every time that the event fires }
+    type: { shape: text, default: command }
+    command: { shape: list }
+    args: { shape: texts }
+    timeout: { shape: number, effect: the host's default timeout applies }
+    disabled: { shape: flag, default: false }
+    decision: { shape: text, widens: true, effect: "access widens: a refusal on standard output does not block" }
+    url: { shape: text }
+    headers: { shape: texts }
+    allowedEnvVars: { shape: list }
+    server: { shape: text }
+    tool: { shape: text }
+    input: {}
+    prompt: { shape: text }
+    model: {}
+    statusMessage: { shape: text, loss: note }
+    async: { shape: flag, default: false, effect: the host waits for the hook }
+    asyncRewake: { shape: flag, default: false }
+    shell: { shape: text, default: bash }
+    if: { shape: text, effect: the hook runs without this condition }
+    once: { shape: flag, default: false, effect: the hook runs every time }
+    continueOnBlock: { shape: flag, default: false }
+    commandWindows: { shape: text, effect: Windows runs `command` too }
+    additionalContextLimit: { shape: number, loss: note }
+    loop_limit: { shape: number }
+    failClosed: { shape: flag, default: false, effect: a hook that fails does not block }
+  mcp:
+    description: { shape: text, loss: none }
+    type: { shape: text, default: stdio }
+    command: { shape: text }
+    args: { shape: texts, default: [] }
+    env: { shape: texts, default: {} }
+    cwd: { shape: text, effect: the server starts in the host's working directory }
+    url: { shape: text }
+    headers: { shape: texts, default: {} }
+    oauth: {}
+    timeout: { shape: number, effect: the host's default timeout applies }
+    disabled: { shape: flag, default: false }
+    roots: {}
+    agent-only: { shape: flag, default: false, widens: true, effect: "access widens: the whole session gets the server" }
+    trust: { shape: flag, default: false, loss: note, effect: the server's tools need the usual approval }
+    includeTools: { shape: list, aliases: [enabled_tools], widens: true, effect: "access widens: all of the server's tools are offered" }
+    excludeTools: { shape: list, aliases: [disabled_tools, disabledTools], default: [], widens: true, effect: "access widens: these tools are offered too" }
+    alwaysLoad: { shape: flag, loss: note }
+    headersHelper: { shape: text }
+    envFile: { shape: text }
+  ignore:
+    description: { shape: text, loss: none }
+
+# Keys whose unquoted values are taken as they stand, even where that is not valid YAML.
+prose-keys: [description, argument-hint, when_to_use, globs, paths]
+
+# What `readonly: true` takes away.
+writing-tools: [Write, Edit, NotebookEdit]
+
+# The tools that each capability stands for.
+capabilities:
+  read: [Read]
+  read(<path>): ["Read(<path>)"]
+  edit: [Edit]
+  edit(<path>): ["Edit(<path>)"]
+  write: [Write]
+  delete: []
+  shell: [Bash]
+  shell(<pattern>): ["Bash(<pattern>)"]
+  web: [WebFetch, WebSearch]
+  mcp:<server>/<tool>: ["mcp__<server>__<tool>"]
+  mcp:<server>: ["mcp__<server>"]
+
+# Portable events and tool groups, with the native names that suggest each of them.
+events:
+  session-start: [SessionStart, sessionStart]
+  prompt-submit: [UserPromptSubmit, BeforeAgent, beforeSubmitPrompt, userPromptSubmitted]
+  before-tool: [PreToolUse, BeforeTool, preToolUse]
+  after-tool: [PostToolUse, AfterTool, postToolUse]
+  stop: [Stop, AfterAgent, stop, agentStop]
+  session-end: [SessionEnd, sessionEnd]
+matchers:
+  shell: [Bash, Shell, run_shell_command, run_command]
+  edit: [Edit, MultiEdit, Write, NotebookEdit, write_file, replace, apply_patch, write_to_file]
+  read: [Read, read_file, view_file]
+  web: [WebFetch, WebSearch, web_fetch, google_web_search]
+
+# Native events with no portable form. A host that lacks one gets a warning; they are not typos.
+other-events: [PreCompact, preCompact, PostCompact, PreCompress, SubagentStart, subagentStart, SubagentStop,
+               subagentStop, Notification, notification, PermissionRequest, permissionRequest, postToolUseFailure]
+
+# Model names that belong to one vendor. They are dropped for a host whose table does not take them.
+vendor-models: '(?i-u)^((sonnet|opus|haiku|fable|best|opusplan)(\[1m\])?|sol|terra|luna|astra|flash|flash-lite|pro|(claude|gpt|gemini)[- ].*|o\d(-.*)?)$'
+
+# Body variables, and the output key that each one names.
+variables:
+  SKILLS_DIR: skills-dir
+  AGENTS_DIR: agents-dir
+  COMMANDS_DIR: commands-dir
+  RULES_DIR: rules-dir
+  MCP_FILE: mcp-file
+
+# Variables in a skill or a command that the host fills in when it runs.
+run-variables: [CLAUDE_SKILL_DIR, CLAUDE_PROJECT_DIR, CLAUDE_SESSION_ID]
+
+# How a body names an agent or a skill where the table has no phrase of its own.
+phrases:
+  agent: the <name> agent
+  skill: the <name> skill
+
+# In hook commands: the variable for the project's folder, what stands in for it on a host that has
+# none, and the native script folders that older specs name.
+project-variable: CLAUDE_PROJECT_DIR
+project-fallback: $(git rev-parse --show-toplevel)
+script-folders: [.claude/hooks, .codex/hooks, .gemini/hooks]
+
+# The targets of a project that names none.
+default-targets: [claude, gemini, antigravity]
+legacy-targets: [aider, antigravity, claude, cline, codex, continue, copilot, crush, cursor, factory, gemini,
+                 junie, kilo, kiro, opencode, openhands, pi, qoder, qwen, trae, vibe, windsurf, zed]

@@ -1,0 +1,102 @@
+//! `hostmap init`
+
+use include_dir::{Dir, DirEntry};
+
+use super::{Session, Verdict, sync};
+use crate::apply::Writer;
+use crate::config::{self, Layout};
+use crate::embedded;
+use crate::finding::{Code, Fallible, Finding, has_error};
+use crate::path::ProjectPath;
+use crate::portable::PORTABLE;
+use crate::project;
+use crate::table::{Catalog, HostId, Templates};
+use crate::tree::Tree;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The hosts to write for [default: those whose files are in the folder]
+    #[arg(short, long, visible_alias = "target", value_name = "HOSTS", value_delimiter = ',')]
+    targets: Vec<String>,
+    /// Add one example spec of each kind, and sync them
+    #[arg(long)]
+    demo: bool,
+}
+
+pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
+    // The names are checked before a new folder is made for them.
+    if !session.directory.exists() {
+        project::named(&Catalog::built_in(), &args.targets, &mut session.report.findings);
+        if has_error(&session.report.findings) {
+            return None;
+        }
+        let _ = Writer::create_folder(&session.directory);
+    }
+    let tree = session.open(&session.directory);
+    let tree = session.check(tree)?;
+    if let Some((existing, _)) = config::file_in(&tree) {
+        if args.demo && args.targets.is_empty() && demo_files().iter().all(|(path, _)| tree.exists(path)) {
+            return sync::run(session, &sync::Args::default());
+        }
+        let finding = Finding::error(Code::Exists, format!("`{existing}` exists already")).at(&existing);
+        return session
+            .check(Err(finding.help("this is a project; edit its `targets` and run `hostmap sync`").into()));
+    }
+    let findings = &mut session.report.findings;
+    let (catalog, templates) = (Catalog::load(&tree, findings), Templates::load(&tree, findings));
+    project::named(&catalog, &args.targets, findings);
+    if has_error(findings) {
+        return None;
+    }
+    let detected: Vec<String> = catalog.detect(&tree).iter().map(HostId::to_string).collect();
+    let targets =
+        [&args.targets, &detected, &PORTABLE.default_targets].into_iter().find(|names| !names.is_empty())?;
+    let written = session.check(write(&tree, &templates, targets, args.demo, detected.is_empty()))?;
+    session.report.data("targets", targets.clone());
+    session.report.data("created", written.iter().map(ProjectPath::as_str).collect::<Vec<_>>());
+    if args.demo {
+        session.report.say(format!(
+            "Wrote {} and one example spec of each kind in {}/.",
+            config::FILE,
+            config::FOLDER
+        ));
+        return sync::run(session, &sync::Args::default());
+    }
+    session.report.say(format!("Wrote {} for {}.", config::FILE, targets.join(", ")));
+    session.report.say("Next, write a spec with `hostmap new KIND NAME`, then run `hostmap sync`.");
+    Some(Verdict::Pass)
+}
+
+/// Existing files stay. Where a host has files already, placeholder instructions would only be in their way.
+fn write(
+    tree: &Tree,
+    templates: &Templates,
+    targets: &[String],
+    is_demo: bool,
+    is_fresh: bool,
+) -> Fallible<Vec<ProjectPath>> {
+    let values = serde_json::json!({ "targets": targets });
+    let mut files = vec![(ProjectPath::fixed(config::FILE), templates.render("new/config.yaml", &values)?)];
+    if is_demo {
+        files.extend(demo_files());
+    } else if is_fresh {
+        files.push((Layout::Native.instructions(), templates.render("new/instructions.md", &values)?));
+    }
+    files.retain(|(path, _)| !tree.exists(path));
+    let writer = Writer::unlocked(tree);
+    files.into_iter().map(|(path, text)| writer.write(&path, text.as_bytes()).map(|()| path)).collect()
+}
+
+fn demo_files() -> Vec<(ProjectPath, String)> {
+    fn files_in(folder: &Dir) -> Vec<(ProjectPath, String)> {
+        let each = |entry: &DirEntry| match entry {
+            DirEntry::Dir(inner) => files_in(inner),
+            DirEntry::File(file) => {
+                let name = file.path().strip_prefix("demo").unwrap_or(file.path()).to_string_lossy();
+                vec![(Layout::Native.path(&name), String::from_utf8_lossy(file.contents()).into_owned())]
+            }
+        };
+        folder.entries().iter().flat_map(each).collect()
+    }
+    embedded::TEMPLATES.get_dir("demo").map(files_in).unwrap_or_default()
+}

@@ -1,0 +1,171 @@
+//! The command line. Each verb has a file: flags in, library call, report out.
+
+mod init;
+mod list;
+mod new;
+mod render;
+mod sync;
+mod table;
+mod validate;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{ColorChoice, Parser, Subcommand};
+
+use crate::config;
+use crate::finding::{Code, Fallible, Finding, Level, OrReport};
+use crate::project::Project;
+use crate::report::{Report, Style};
+use crate::tree::Tree;
+
+const EXAMPLES: &str = "Examples:
+  hostmap -C demo init --demo      see it work in a new folder
+  hostmap new rule commit-style    write a spec
+  hostmap sync                     write every host's files
+  hostmap sync --check             exit 1 if any of them is out of date";
+
+/// Write rules, agents, skills, commands, hooks and MCP servers once, for every AI coding host
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    verb: Verb,
+    /// Run as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", global = true, help_heading = "Global options")]
+    directory: Option<PathBuf>,
+    /// Print only what makes the command fail
+    #[arg(short, long, global = true, conflicts_with = "verbose", help_heading = "Global options")]
+    quiet: bool,
+    /// Spell out every finding, and list every file
+    #[arg(short, long, global = true, action = clap::ArgAction::Count, help_heading = "Global options")]
+    verbose: u8,
+    /// Print one JSON object
+    #[arg(long, global = true, help_heading = "Global options")]
+    json: bool,
+    /// When to use colour
+    #[arg(long, value_name = "WHEN", global = true, default_value = "auto", help_heading = "Global options")]
+    color: ColorChoice,
+}
+
+#[derive(Subcommand, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+enum Verb {
+    /// Start a project in this folder
+    Init(init::Args),
+    /// Write a new spec from a template
+    New(new::Args),
+    /// Check the config, tables and specs, and say what each host would lose
+    Validate(validate::Args),
+    /// Write each host's files from the specs
+    Sync(sync::Args),
+    /// List the specs
+    List,
+    /// Print the files that one spec becomes, without writing them
+    Render(render::Args),
+    /// Work on the tables that describe hosts
+    #[command(subcommand)]
+    Table(table::Verb),
+}
+
+/// Whether a command reached its goal, apart from any error or refusal among its findings.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Pass,
+    Fail,
+}
+
+impl Verdict {
+    fn of_warnings(findings: &[Finding], is_strict: bool) -> Self {
+        if is_strict && findings.iter().any(|finding| finding.level == Level::Warning) {
+            Self::Fail
+        } else {
+            Self::Pass
+        }
+    }
+}
+
+/// What every verb works with.
+struct Session {
+    /// The working directory, after `-C`.
+    directory: PathBuf,
+    report: Report,
+}
+
+impl Session {
+    fn open(&self, folder: &std::path::Path) -> Fallible<Tree> {
+        Tree::open(folder).map_err(|error| {
+            let finding = Finding::error(
+                Code::Io,
+                format!("cannot open the folder `{}`: {error}", self.directory.display()),
+            );
+            finding.help("check the path, or create a project there with `init`").into()
+        })
+    }
+
+    fn tree(&self) -> Fallible<Tree> {
+        let here = self.open(&self.directory)?;
+        self.open(&config::find_root(here.root()).ok_or_else(config::no_project)?)
+    }
+
+    /// For verbs that work outside a project too.
+    fn tree_or_here(&mut self) -> Option<Tree> {
+        self.check(self.tree().or_else(|_| self.open(&self.directory)))
+    }
+
+    /// `added` names hosts to enable beside the configured ones.
+    fn project(&mut self, added: &[String]) -> Option<Project> {
+        let tree = self.tree().or_report(&mut self.report.findings)?;
+        Project::load(tree, added, &mut self.report.findings)
+    }
+
+    fn check<T>(&mut self, result: Fallible<T>) -> Option<T> {
+        result.or_report(&mut self.report.findings)
+    }
+}
+
+/// Runs one command line, whose first argument is the program's name.
+///
+/// The exit code is 0 for success, 1 for drift, a finding, a refusal or a failure, and 2 for bad usage.
+pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
+        }
+    };
+    match cli.color {
+        ColorChoice::Auto => {}
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+    }
+    let (report, is_success) = execute(&cli);
+    report.print(is_success);
+    if is_success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// The report, and whether the command succeeded.
+fn execute(cli: &Cli) -> (Report, bool) {
+    let style = match cli {
+        Cli { json: true, .. } => Style::Json,
+        Cli { quiet: true, .. } => Style::Quiet,
+        Cli { verbose: 1.., .. } => Style::Verbose,
+        _ => Style::Normal,
+    };
+    let report = Report::new(style, (&cli.verb).into());
+    let mut session = Session { directory: cli.directory.clone().unwrap_or_else(|| ".".into()), report };
+    let verdict = match &cli.verb {
+        Verb::Init(args) => init::run(&mut session, args),
+        Verb::New(args) => new::run(&mut session, args),
+        Verb::Validate(args) => validate::run(&mut session, args),
+        Verb::Sync(args) => sync::run(&mut session, args),
+        Verb::List => list::run(&mut session),
+        Verb::Render(args) => render::run(&mut session, args),
+        Verb::Table(verb) => table::run(&mut session, verb),
+    };
+    let is_success = verdict == Some(Verdict::Pass)
+        && session.report.findings.iter().all(|finding| finding.level < Level::Refusal);
+    (session.report, is_success)
+}

@@ -1,0 +1,108 @@
+//! `hostmap render`
+
+use super::{Session, Verdict};
+use crate::finding::{Code, Fallible, Finding, Level};
+use crate::format::Source;
+use crate::plan::merge_into_empty;
+use crate::project::{self, Project};
+use crate::report::printable;
+use crate::spec::Spec;
+use crate::suggest;
+use crate::table::HostId;
+use crate::translate::{self, Artifact, Content, Gate};
+use crate::value::Value;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A spec's path, its name, or KIND/NAME
+    spec: String,
+    /// Render for these hosts only, whether or not they are configured
+    #[arg(short, long = "target", visible_alias = "targets", value_name = "HOSTS", value_delimiter = ',')]
+    targets: Vec<String>,
+    /// Show the spec even where a host cannot honour its runtime overrides
+    #[arg(long)]
+    allow_lossy: bool,
+}
+
+pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
+    let project = session.project(&args.targets)?;
+    let found = find(session, &project, &args.spec);
+    let spec = session.check(found)?;
+    let findings = &mut session.report.findings;
+    let chosen = project::named(&project.catalog, &args.targets, findings);
+    let is_chosen = |host: &HostId| chosen.is_empty() || chosen.contains(host);
+    let artifacts = translate::translate(&project, &[spec], &Gate::new(&project, args.allow_lossy), findings);
+    findings.retain(|finding| {
+        let is_about_it = finding.place.as_ref().is_some_and(|place| place.file == spec.path.as_str());
+        (is_about_it || (finding.level == Level::Error && finding.code == Code::InvalidTable))
+            && finding.host.as_ref().is_none_or(is_chosen)
+    });
+    let mut files: Vec<Value> = Vec::new();
+    for artifact in artifacts
+        .iter()
+        .filter(|artifact| artifact.has_spec && !artifact.held && artifact.hosts.iter().any(is_chosen))
+    {
+        let text = printable(&text_of(&project, artifact));
+        session.report.output(&format!(
+            "# {}: {}\n{}\n\n",
+            HostId::join(&artifact.hosts, ", "),
+            artifact.path,
+            text.trim_end()
+        ));
+        files.push(serde_json::json!({ "path": artifact.path, "hosts": artifact.hosts, "content": text }));
+    }
+    if files.is_empty() {
+        session.report.say(format!("`{}` gives no file for these hosts.", spec.path));
+    }
+    session.report.data("files", files);
+    Some(Verdict::Pass)
+}
+
+/// The spec that a path, a name or `kind/name` stands for.
+pub fn find<'a>(session: &Session, project: &'a Project, given: &str) -> Fallible<&'a Spec> {
+    let paths = [session.directory.join(given), project.tree.root().join(given)]
+        .map(|path| project.tree.locate(&path).ok());
+    let is_named = |spec: &&Spec| {
+        let is_at_path = paths
+            .iter()
+            .flatten()
+            .any(|path| *path == spec.path || (*path == spec.path.parent() && path.name() == spec.name));
+        let name = given
+            .split_once(['/', ':'])
+            .filter(|(kind, _)| *kind == spec.kind.to_string() || *kind == spec.kind.folder());
+        is_at_path || spec.name == given || name.is_some_and(|(_, name)| name == spec.name)
+    };
+    let found: Vec<&Spec> = project.specs.iter().filter(is_named).collect();
+    let (message, help) = match found[..] {
+        [spec] => return Ok(spec),
+        [] => {
+            let meant = suggest::nearest(given, project.specs.iter().map(|spec| spec.name.as_str()));
+            (
+                format!("there is no valid spec `{given}`"),
+                meant.map_or("`hostmap list` shows them all".to_owned(), |name| {
+                    format!("did you mean `{name}`?")
+                }),
+            )
+        }
+        _ => {
+            let names: Vec<String> =
+                found.iter().map(|spec| format!("{}/{}", spec.kind, spec.name)).collect();
+            (format!("several specs are named `{given}`"), format!("use one of: {}", names.join(", ")))
+        }
+    };
+    Err(Finding::error(Code::UnknownReference, message).help(help).into())
+}
+
+fn text_of(project: &Project, artifact: &Artifact) -> String {
+    match &artifact.content {
+        Content::Text { text, .. } | Content::Block { text, .. } => text.clone(),
+        Content::Entries { entries, format } => {
+            format.print(&merge_into_empty(entries)).unwrap_or_else(|why| why)
+        }
+        Content::Copy(from) => {
+            let file = project.tree.read(from).ok().flatten();
+            file.and_then(|file| Source::decode(from, &file.bytes).ok())
+                .map_or_else(|| format!("(a copy of {from})"), |source| source.text)
+        }
+    }
+}

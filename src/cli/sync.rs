@@ -1,0 +1,216 @@
+//! `hostmap sync`
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+
+use super::{Session, Verdict};
+use crate::apply::{self, Writer};
+use crate::digest::Digest;
+use crate::finding::{Code, Finding, Level, has_error};
+use crate::plan::{self, Action, Ledger, OnConflict, Options, Plan, Selection};
+use crate::project::{self, Project};
+use crate::report::{self, Detail, Style, count};
+use crate::table::HostId;
+use crate::translate::{self, Artifact, Gate};
+use crate::value::Value;
+
+#[derive(clap::Args, Default)]
+pub struct Args {
+    /// Write nothing, and exit 1 if any output is out of date
+    #[arg(long, conflicts_with_all = ["dry_run", "force"])]
+    check: bool,
+    /// Write nothing, and list what would change
+    #[arg(long)]
+    dry_run: bool,
+    /// Show each change as a diff
+    #[arg(long)]
+    diff: bool,
+    /// Write for these hosts only, whether or not they are configured
+    #[arg(short, long = "target", visible_alias = "targets", value_name = "HOSTS", value_delimiter = ',')]
+    targets: Vec<String>,
+    /// Write for these configured hosts only
+    #[arg(long, value_name = "HOSTS", value_delimiter = ',', conflicts_with = "except")]
+    only: Vec<String>,
+    /// Leave these hosts' files as they are
+    #[arg(long, value_name = "HOSTS", value_delimiter = ',')]
+    except: Vec<String>,
+    /// Write a spec even where a host cannot honour its runtime overrides
+    #[arg(long)]
+    allow_lossy: bool,
+    /// Exit 1 on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Replace edited and hand-written files, keeping a backup
+    #[arg(long, conflicts_with = "keep_edits")]
+    force: bool,
+    /// Leave edited and hand-written files, and write the rest
+    #[arg(long)]
+    keep_edits: bool,
+}
+
+impl Args {
+    fn writes(&self) -> bool {
+        !self.check && !self.dry_run
+    }
+
+    fn on_conflict(&self) -> OnConflict {
+        match (self.force, self.keep_edits) {
+            (true, _) => OnConflict::Replace,
+            (_, true) => OnConflict::Keep,
+            _ => OnConflict::Stop,
+        }
+    }
+
+    fn selection(&self, project: &Project, findings: &mut Vec<Finding>) -> Selection {
+        let [mut targets, only, except] = [&self.targets, &self.only, &self.except]
+            .map(|names| project::named(&project.catalog, names, findings));
+        let is_enabled = |id: &HostId| project.hosts.iter().any(|host| host.id == *id);
+        if !only.is_empty() && !only.iter().any(is_enabled) {
+            let names = HostId::join(&only, ",");
+            let finding =
+                Finding::error(Code::UnknownHost, format!("`{names}` is not among this project's targets"));
+            findings.push(finding.help(format!("add it to `targets`, or use `-t {names}`")));
+        }
+        if !self.only.is_empty() {
+            targets = only;
+        }
+        match targets.is_empty() && !project.hosts.is_empty() {
+            true => Selection::Except(except),
+            false => Selection::Only(targets.difference(&except).cloned().collect()),
+        }
+    }
+}
+
+pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
+    session.report.data("writes", Vec::<Value>::new());
+    let project = session.project(&args.targets)?;
+    let findings = &mut session.report.findings;
+    let selection = args.selection(&project, findings);
+    let keeps_legacy_files = findings.iter().any(|finding| finding.code == Code::NotProvided);
+    let specs: Vec<_> = project.specs.iter().collect();
+    let artifacts = translate::translate(&project, &specs, &Gate::new(&project, args.allow_lossy), findings);
+    let is_invalid = |finding: &Finding| finding.level == Level::Error && finding.code != Code::Unsupported;
+    findings.retain(|finding| {
+        is_invalid(finding) || finding.host.as_ref().is_none_or(|host| selection.has(host))
+    });
+    if has_error(findings) {
+        session.report.say("Nothing was written.");
+        return None;
+    }
+    let options = Options { selection, on_conflict: args.on_conflict(), keeps_legacy_files };
+    let plan = settle(session, args, &project, &artifacts, &options)?;
+    let hosts = project.hosts.iter().map(|host| &host.id).filter(|id| options.selection.has(id));
+    summarise(session, args, &plan, &HostId::join(hosts, ", "));
+    if args.check && !plan.changes.is_empty() {
+        return Some(Verdict::Fail);
+    }
+    Some(Verdict::of_warnings(&session.report.findings, args.strict))
+}
+
+/// Plans, and unless this is a preview, applies the plan.
+fn settle(
+    session: &mut Session,
+    args: &Args,
+    project: &Project,
+    artifacts: &[Artifact],
+    options: &Options,
+) -> Option<Plan> {
+    let tree = &project.tree;
+    // A first sync takes the lock only once it knows that it will write, so that one that stops leaves nothing.
+    let mut writer = match args.writes() && Writer::has_lock_file(tree) {
+        true => Some(session.check(Writer::locked(tree))?),
+        false => None,
+    };
+    let (ledger, mut plan) = loop {
+        let mut faults = Vec::new();
+        let ledger = session.check(Ledger::load(tree, &mut faults))?;
+        let mut plan = plan::plan(project, artifacts, &ledger, options);
+        plan.findings.append(&mut faults);
+        if writer.is_some() || !args.writes() || has_error(&plan.findings) {
+            break (ledger, plan);
+        }
+        writer = Some(session.check(Writer::locked(tree))?);
+        if Ledger::load(tree, &mut faults).is_ok_and(|now| now == ledger) {
+            break (ledger, plan);
+        }
+    };
+    let is_stopped = has_error(&plan.findings);
+    plan.findings.retain(|finding| finding.code != Code::HostStep || (args.writes() && !is_stopped));
+    let report = &mut session.report;
+    report.findings.append(&mut plan.findings);
+    let diffs: Vec<String> =
+        plan.changes.iter().filter(|_| args.diff).map(|change| report::diff(tree, change)).collect();
+    report.output(&diffs.concat());
+    if is_stopped && args.writes() {
+        report.say("Nothing was written.");
+        return None;
+    }
+    if report.style != Style::Verbose && !args.strict {
+        report.detail = Detail::Grouped { told: ledger.state.told.clone() };
+    }
+    if let Some(writer) = &writer {
+        let told = told(session, &ledger, options);
+        if let Some(folder) = session.check(apply::apply(writer, &plan, &ledger, told))? {
+            session.report.data("backups", folder.as_str());
+            session.report.say(format!("The files that were replaced are saved in {folder}/."));
+        }
+    }
+    let mut writes: Vec<Value> = plan.changes.iter().map(report::change_json).collect();
+    for (write, diff) in writes.iter_mut().zip(&diffs) {
+        write["diff"] = anstream::adapter::strip_str(diff).to_string().into();
+    }
+    session.report.data("writes", writes);
+    session.report.data("unchanged", plan.unchanged);
+    Some(plan)
+}
+
+/// The warnings that a person will have read once this run is over.
+fn told(session: &Session, ledger: &Ledger, options: &Options) -> BTreeSet<Digest> {
+    let is_read = matches!(session.report.style, Style::Normal | Style::Verbose);
+    let warnings = session
+        .report
+        .findings
+        .iter()
+        .filter(|finding| finding.level == Level::Warning)
+        .map(report::group_digest);
+    let mut told: BTreeSet<Digest> =
+        warnings.filter(|digest| is_read || ledger.state.told.contains(digest)).collect();
+    if !options.selection.is_full() {
+        told.extend(ledger.state.told.iter().cloned());
+    }
+    told
+}
+
+fn summarise(session: &mut Session, args: &Args, plan: &Plan, hosts: &str) {
+    let report = &mut session.report;
+    if !args.writes() || report.style == Style::Verbose {
+        plan.changes.iter().for_each(|change| report.say(format!("{} {}", change.action(), change.path)));
+    }
+    let refused: IndexSet<_> = report
+        .findings
+        .iter()
+        .filter(|finding| finding.level == Level::Refusal)
+        .map(|finding| (&finding.host, &finding.spec))
+        .collect();
+    let withheld = if refused.is_empty() {
+        String::new()
+    } else {
+        format!(", {} withheld", count(refused.len(), "spec"))
+    };
+    let done = [(Action::Create, "created"), (Action::Update, "updated"), (Action::Delete, "deleted")].map(
+        |(action, word)| {
+            let number = plan.changes.iter().filter(|change| change.action() == action).count();
+            if number == 0 { String::new() } else { format!("{number} {word}, ") }
+        },
+    );
+    let (changed, unchanged) = (count(plan.changes.len(), "file"), plan.unchanged);
+    report.say(match plan.changes.len() {
+        _ if hosts.is_empty() => "No host is selected.".to_owned(),
+        0 if has_error(&report.findings) => "Nothing was written.".to_owned(),
+        0 => format!("{hosts}: {} up to date{withheld}.", count(unchanged, "file")),
+        _ if args.check => format!("{changed} out of date{withheld}; run `hostmap sync`."),
+        _ if args.dry_run => format!("{changed} would change{withheld}; nothing was written."),
+        _ => format!("{hosts}: {}{unchanged} unchanged{withheld}.", done.concat()),
+    });
+}

@@ -1,0 +1,227 @@
+//! `hostmap.yaml`, or the config of an agnostic-ai project.
+
+mod provided;
+
+use std::path::{Path, PathBuf};
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use crate::finding::{Code, Fallible, Finding, Level, OrReport, has_error};
+use crate::format::{Source, yaml};
+use crate::path::ProjectPath;
+use crate::schema;
+use crate::spec::Kind;
+use crate::tree::Tree;
+use crate::value::{self, Map, Value};
+
+pub const FILE: &str = "hostmap.yaml";
+/// Holds the lock, the state and the project's own tables, whichever folder holds the specs.
+pub const FOLDER: &str = ".hostmap";
+
+const FILES: [(&str, Layout); 5] = [
+    (FILE, Layout::Native),
+    ("hostmap.yml", Layout::Native),
+    ("agnostic-ai.yaml", Layout::Legacy),
+    ("agnostic-ai.yml", Layout::Legacy),
+    ("agnostic.config.yaml", Layout::Legacy),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    Native,
+    /// An agnostic-ai project, used in place.
+    Legacy,
+}
+
+impl Layout {
+    pub fn folder(self) -> &'static str {
+        match self {
+            Self::Native => FOLDER,
+            Self::Legacy => ".agnostic-ai",
+        }
+    }
+
+    /// Something inside the folder of specs.
+    pub fn path(self, name: &str) -> ProjectPath {
+        let folder = ProjectPath::fixed(self.folder());
+        folder.join(name).unwrap_or(folder)
+    }
+
+    pub fn instructions(self) -> ProjectPath {
+        self.path(if self == Self::Native { "INSTRUCTIONS.md" } else { "AGNOSTIC_AI.md" })
+    }
+}
+
+pub struct Config {
+    pub source: Source,
+    pub layout: Layout,
+    pub targets: Option<Vec<String>>,
+    pub outputs: IndexMap<String, Map>,
+    /// For each tier: a model by host or `default`, and perhaps `effort` and `description`.
+    pub models: IndexMap<String, Map>,
+    pub on_unsupported: OnUnsupported,
+    pub allow_lossy: AllowLossy,
+    sources: IndexMap<Kind, ProjectPath>,
+    unmanaged: GlobSet,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum OnUnsupported {
+    #[default]
+    Warn,
+    Error,
+    Silent,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct AllowLossy {
+    pub refusals: bool,
+    /// Entries of the form `host.field`.
+    pub listed: Vec<String>,
+}
+
+/// The nearest folder, from `start` upwards, that has a config.
+pub fn find_root(start: &Path) -> Option<PathBuf> {
+    start
+        .ancestors()
+        .find(|folder| FILES.iter().any(|(name, _)| folder.join(name).is_file()))
+        .map(Path::to_owned)
+}
+
+pub fn file_in(tree: &Tree) -> Option<(ProjectPath, Layout)> {
+    FILES
+        .into_iter()
+        .map(|(name, layout)| (ProjectPath::fixed(name), layout))
+        .find(|(path, _)| tree.exists(path))
+}
+
+pub fn no_project() -> Finding {
+    Finding::error(Code::NoProject, format!("there is no `{FILE}` in this folder or above it"))
+        .help("run `hostmap init`, or name the project's folder with `-C`")
+}
+
+impl Config {
+    pub fn load(tree: &Tree, findings: &mut Vec<Finding>) -> Option<Self> {
+        let found = file_in(tree).ok_or_else(|| no_project().into());
+        let (path, layout) = found.or_report(findings)?;
+        let source = tree.source(&path).and_then(|source| source.ok_or_else(|| no_project().into()));
+        Self::parse(tree, source.or_report(findings)?, layout, findings)
+    }
+
+    pub fn parse(tree: &Tree, source: Source, layout: Layout, findings: &mut Vec<Finding>) -> Option<Self> {
+        // Merging drops the keys that were left empty.
+        let mut keys = Map::new();
+        value::merge(&mut keys, &yaml::parse(&source).or_report(findings)?);
+        let mut faults = provided::check(tree, &source, layout, &keys);
+        for violation in schema::check("config", &keys.clone().into()) {
+            let (level, code) = match (violation.is_unknown_key, layout) {
+                (true, Layout::Legacy) => (Level::Warning, Code::NotProvided),
+                _ => (Level::Error, Code::InvalidConfig),
+            };
+            let finding = Finding::new(level, code, violation.message);
+            faults.push(finding.at(source.at_key(&violation.keys)).help(violation.help));
+        }
+        let is_valid = !has_error(&faults);
+        findings.append(&mut faults);
+        is_valid.then(|| Self::from_valid(tree, source, layout, &keys).or_report(findings))?
+    }
+
+    fn from_valid(tree: &Tree, source: Source, layout: Layout, keys: &Map) -> Fallible<Self> {
+        fn typed<T: for<'a> Deserialize<'a> + Default>(value: Option<&Value>) -> T {
+            value.and_then(|value| T::deserialize(value).ok()).unwrap_or_default()
+        }
+        let split = |list: &Value| {
+            let items = value::strings(Some(list));
+            items
+                .iter()
+                .flat_map(|item| item.split([',', ' ']))
+                .filter(|name| !name.is_empty())
+                .map(str::to_owned)
+                .collect()
+        };
+        let allow_lossy = match keys.get("allow-lossy") {
+            Some(Value::Bool(all)) => AllowLossy { refusals: *all, listed: Vec::new() },
+            listed => AllowLossy {
+                refusals: layout == Layout::Legacy,
+                listed: listed.map(split).unwrap_or_default(),
+            },
+        };
+        Ok(Self {
+            targets: keys.get("targets").map(split),
+            outputs: typed(keys.get("outputs")),
+            models: typed(keys.get("models")),
+            on_unsupported: typed(keys.get("on-unsupported")),
+            allow_lossy,
+            sources: sources(tree, &source, keys)?,
+            unmanaged: unmanaged(&source, keys)?,
+            source,
+            layout,
+        })
+    }
+
+    /// Where specs of a kind are: a folder, or for the instructions a file.
+    pub fn source_of(&self, kind: Kind) -> ProjectPath {
+        match self.sources.get(&kind) {
+            Some(moved) => moved.clone(),
+            None if kind == Kind::Instructions => self.layout.instructions(),
+            None => self.layout.path(kind.folder()),
+        }
+    }
+
+    /// The usual place for a spec.
+    pub fn spec_path(&self, kind: Kind, stem: &str) -> Option<ProjectPath> {
+        let file = match kind {
+            Kind::Instructions => String::new(),
+            Kind::Skill => format!("{stem}/{}", crate::spec::SKILL_FILE),
+            _ => format!("{stem}.{}", if kind.has_body() { "md" } else { "yaml" }),
+        };
+        self.source_of(kind).join(&file).ok()
+    }
+
+    /// Whether sync must leave a path alone.
+    pub fn is_unmanaged(&self, path: &ProjectPath) -> bool {
+        self.unmanaged.is_match(path.as_str())
+    }
+
+    /// Whether a path is one of hostmap's inputs, which no output may replace.
+    pub fn is_input(&self, path: &ProjectPath) -> bool {
+        let first = path.as_str().split('/').next().unwrap_or_default();
+        [FOLDER, self.layout.folder(), &self.source.name].iter().any(|own| first.eq_ignore_ascii_case(own))
+            || self.sources.values().any(|folder| path.below(folder).is_some())
+    }
+}
+
+fn sources(tree: &Tree, source: &Source, keys: &Map) -> Fallible<IndexMap<Kind, ProjectPath>> {
+    let moved = Kind::in_folders()
+        .filter_map(|kind| Some((kind, value::get(keys, &["sources", kind.folder()])?.as_str()?)));
+    let confine = |(kind, text): (Kind, &str)| {
+        let path =
+            if Path::new(text).is_absolute() { tree.locate(Path::new(text)) } else { ProjectPath::new(text) };
+        path.map(|path| (kind, path)).map_err(|error| {
+            let finding = Finding::error(Code::UnsafePath, format!("`sources.{}` {error}", kind.folder()));
+            finding
+                .at(source.at_key(&["sources", kind.folder()]))
+                .help("keep the specs inside the project")
+                .into()
+        })
+    };
+    moved.map(confine).collect()
+}
+
+fn unmanaged(source: &Source, keys: &Map) -> Fallible<GlobSet> {
+    let invalid = |error: globset::Error| {
+        let finding =
+            Finding::error(Code::InvalidConfig, format!("`sync.unmanaged` has a bad pattern: {error}"));
+        Box::new(finding.at(source.at_key(&["sync", "unmanaged"])).help("write a path, a glob, or `folder/`"))
+    };
+    let mut set = GlobSetBuilder::new();
+    for pattern in value::strings(value::get(keys, &["sync", "unmanaged"])) {
+        let tail = if pattern.ends_with('/') { "**" } else { "" };
+        let glob = format!("{}{tail}", pattern.trim_start_matches("./").trim_start_matches('/'));
+        set.add(GlobBuilder::new(&glob).literal_separator(true).build().map_err(invalid)?);
+    }
+    set.build().map_err(invalid)
+}

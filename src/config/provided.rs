@@ -1,0 +1,69 @@
+//! Names the parts of an agnostic-ai project that hostmap accepts and does not act on.
+
+use super::Layout;
+use crate::finding::{Code, Finding};
+use crate::format::Source;
+use crate::path::ProjectPath;
+use crate::tree::Tree;
+use crate::value::{self, Map, Value};
+
+const KEYS: [&str; 15] = [
+    "requires",
+    "builtins",
+    "gitignore.enabled",
+    "memory",
+    "verify",
+    "import",
+    "lint",
+    "doctor",
+    "coverage",
+    "approvals",
+    "sync.target-overview",
+    "sync.resolve-imports",
+    "sync.dropped-summary",
+    "sync.shared-skills",
+    "sync.output-manifest",
+];
+
+const FOLDERS: [&str; 6] = ["settings", "reviews", "environments", "overlays", "local", "packs"];
+const FILES: [&str; 2] = ["hostmap.local.yaml", "agnostic-ai.local.yaml"];
+
+/// A value that asks for what hostmap does anyway.
+fn is_off(value: &Value) -> bool {
+    *value == false || *value == "passthrough" || value.as_array().is_some_and(Vec::is_empty)
+}
+
+pub fn check(tree: &Tree, source: &Source, layout: Layout, keys: &Map) -> Vec<Finding> {
+    let warning = |what: &str| {
+        let finding = Finding::warning(Code::NotProvided, format!("hostmap does not provide `{what}`"));
+        let effect = match layout {
+            Layout::Native => "it has no effect",
+            Layout::Legacy => {
+                "it has no effect, and none of agnostic-ai's files is removed while it is there"
+            }
+        };
+        finding.effect(effect).help("remove it if you can do without it")
+    };
+    let mut findings = Vec::new();
+    for name in KEYS {
+        let path: Vec<&str> = name.split('.').collect();
+        if value::get(keys, &path).is_some_and(|value| !is_off(value)) {
+            findings.push(warning(name).at(source.at_key(&path)));
+        }
+    }
+    if value::get(keys, &["sync", "collision-policy"]).is_some_and(|policy| policy == "prefer-spec") {
+        findings
+            .push(warning("collision-policy: prefer-spec").at(source.at_key(&["sync", "collision-policy"])));
+    }
+    for name in FOLDERS {
+        let moved =
+            value::get(keys, &["sources", name]).and_then(|path| ProjectPath::new(path.as_str()?).ok());
+        let folder = moved.unwrap_or_else(|| layout.path(name));
+        if let Some(file) = tree.list(&folder).files.iter().find(|file| !file.name().starts_with('.')) {
+            findings.push(warning(&format!("{folder}/")).at(file));
+        }
+    }
+    let files = FILES.into_iter().map(ProjectPath::fixed).filter(|file| tree.exists(file));
+    findings.extend(files.map(|file| warning(file.as_str()).at(&file)));
+    findings
+}

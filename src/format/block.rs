@@ -1,0 +1,62 @@
+//! Our marked block in a text file that people write in too.
+
+use super::{Format, Source, header};
+use crate::finding::{Code, Fallible, Finding};
+
+const START: &str = "hostmap:start";
+const END: &str = "hostmap:end";
+
+/// A file cut at its block. The markers belong to none of the parts.
+pub struct Parts<'a> {
+    pub before: &'a str,
+    pub block: Option<&'a str>,
+    pub after: &'a str,
+}
+
+pub fn is_marker(line: &str) -> bool {
+    matches!(header::uncomment(line), Some(START | END))
+}
+
+pub fn split(source: &Source) -> Fallible<Parts<'_>> {
+    let text = source.text.as_str();
+    let mut offset = 0;
+    let mut markers = Vec::new();
+    for line in text.split_inclusive('\n') {
+        if is_marker(line) {
+            markers.push((header::uncomment(line), offset, offset + line.len()));
+        }
+        offset += line.len();
+    }
+    match markers[..] {
+        [] => Ok(Parts { before: text, block: None, after: "" }),
+        [(Some(START), top, start), (Some(END), end, bottom)] => {
+            Ok(Parts { before: &text[..top], block: Some(&text[start..end]), after: &text[bottom..] })
+        }
+        [.., (_, last, _)] => {
+            let finding =
+                Finding::error(Code::DamagedFile, format!("the markers in `{}` do not pair up", source.name))
+                    .at(source.at_offset(last))
+                    .effect("hostmap cannot tell its own lines from yours")
+                    .help(format!("keep one `{START}` line and one `{END}` line, around the generated text"));
+            Err(finding.into())
+        }
+    }
+}
+
+impl Parts<'_> {
+    /// The file with another block, or with none.
+    pub fn with(&self, block: Option<&str>, format: Format) -> String {
+        let Some(block) = block else {
+            let before =
+                self.before.strip_suffix('\n').filter(|rest| rest.ends_with('\n') && self.after.is_empty());
+            return format!("{}{}", before.unwrap_or(self.before), self.after);
+        };
+        let gap = match self.before {
+            before if self.block.is_some() || before.is_empty() => "",
+            before if before.ends_with('\n') => "\n",
+            _ => "\n\n",
+        };
+        let (start, end) = (header::comment(format, START), header::comment(format, END));
+        format!("{}{gap}{start}\n{block}{end}\n{}", self.before, self.after)
+    }
+}

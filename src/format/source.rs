@@ -1,0 +1,172 @@
+//! Text as people save it, and places in it.
+
+use crate::finding::{Code, Fallible, Finding, Place, Spot};
+use crate::path::ProjectPath;
+
+/// A decoded file with `\n` line ends.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+    pub encoding: Encoding,
+}
+
+/// How a file was saved, so that an edit can be saved alike.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Encoding {
+    charset: Charset,
+    crlf: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Charset {
+    #[default]
+    Utf8,
+    Utf8Bom,
+    Utf16Le,
+    Utf16Be,
+}
+
+impl Encoding {
+    pub fn encode(self, text: &str) -> Vec<u8> {
+        let text = if self.crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
+        let units = || std::iter::once(0xfeff).chain(text.encode_utf16());
+        match self.charset {
+            Charset::Utf8 => text.into_bytes(),
+            Charset::Utf8Bom => format!("\u{feff}{text}").into_bytes(),
+            Charset::Utf16Le => units().flat_map(u16::to_le_bytes).collect(),
+            Charset::Utf16Be => units().flat_map(u16::to_be_bytes).collect(),
+        }
+    }
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, usize> {
+    let (pairs, rest) = bytes.as_chunks();
+    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
+    text.ok().filter(|_| rest.is_empty()).ok_or(0)
+}
+
+fn utf8(bytes: &[u8]) -> Result<String, usize> {
+    std::str::from_utf8(bytes).map(str::to_owned).map_err(|error| error.valid_up_to())
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { name: name.into(), text: text.into(), encoding: Encoding::default() }
+    }
+
+    pub fn decode(path: &ProjectPath, bytes: &[u8]) -> Fallible<Self> {
+        let (charset, text) = match bytes {
+            [0xef, 0xbb, 0xbf, rest @ ..] => (Charset::Utf8Bom, utf8(rest)),
+            [0xff, 0xfe, rest @ ..] => (Charset::Utf16Le, utf16(rest, u16::from_le_bytes)),
+            [0xfe, 0xff, rest @ ..] => (Charset::Utf16Be, utf16(rest, u16::from_be_bytes)),
+            [1..=255, 0, 1..=255, 0, ..] => (Charset::Utf16Le, utf16(bytes, u16::from_le_bytes)),
+            [0, 1..=255, 0, 1..=255, ..] => (Charset::Utf16Be, utf16(bytes, u16::from_be_bytes)),
+            _ => (Charset::Utf8, utf8(bytes)),
+        };
+        let mut text = text.map_err(|offset| {
+            let place = Self::new(path.as_str(), String::from_utf8_lossy(bytes)).at_offset(offset);
+            Finding::error(Code::Syntax, format!("`{path}` is not Unicode text"))
+                .at(place)
+                .help("save it as UTF-8")
+        })?;
+        let crlf = text.contains("\r\n");
+        if crlf {
+            text = text.replace("\r\n", "\n");
+        } else if !text.contains('\n') {
+            text = text.replace('\r', "\n");
+        }
+        Ok(Self { name: path.to_string(), text, encoding: Encoding { charset, crlf } })
+    }
+
+    pub fn at_offset(&self, offset: usize) -> Place {
+        let before = self.text.get(..offset).unwrap_or(&self.text);
+        let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        self.at_line(before.matches('\n').count() + 1, before[start..].chars().count() + 1)
+    }
+
+    pub fn at_line(&self, line: usize, column: usize) -> Place {
+        let text = self.text.lines().nth(line.saturating_sub(1)).unwrap_or_default().to_owned();
+        Place { file: self.name.clone(), spot: Some(Spot { line, column, text }) }
+    }
+
+    /// The first place where `text` stands, or else the top of the file.
+    pub fn at_text(&self, text: &str) -> Place {
+        self.at_offset(self.text.find(text.lines().next().unwrap_or_default()).unwrap_or(0))
+    }
+
+    /// The place of a nested YAML key, or of the deepest key above it that can be found.
+    pub fn at_key<K: AsRef<str>>(&self, keys: &[K]) -> Place {
+        self.at_offset(self.find_key(keys).0)
+    }
+
+    /// The offset of the deepest of `keys` that is found, and how many were.
+    ///
+    /// This goes by the text, since the files that need a message most do not parse.
+    pub fn find_key<K: AsRef<str>>(&self, keys: &[K]) -> (usize, usize) {
+        let (mut offset, mut end, mut found) = (0, self.text.len(), 0);
+        for key in keys.iter().map(K::as_ref).filter(|key| !key.is_empty()) {
+            let start = if found == 0 { 0 } else { offset + self.text[offset..].find(':').unwrap_or(0) };
+            let scope = self.text.get(start..end).unwrap_or_default();
+            let candidates = scope.match_indices(key).map(|(at, _)| start + at).filter(|at| {
+                let before = self.text[..*at].trim_end_matches(['"', '\'']);
+                let after = self.text[at + key.len()..].trim_start_matches(['"', '\'', ' ']);
+                after.starts_with(':')
+                    && before.chars().last().is_none_or(|c| c.is_whitespace() || "{,".contains(c))
+            });
+            // A direct child stands further left than a deeper key of the same name.
+            if let Some(at) = candidates.min_by_key(|at| self.column_of(*at)) {
+                (offset, end, found) = (at, self.end_of_value(at), found + 1);
+            }
+        }
+        (offset, found)
+    }
+
+    fn column_of(&self, offset: usize) -> usize {
+        offset - self.text[..offset].rfind('\n').map_or(0, |newline| newline + 1)
+    }
+
+    /// The start of the next line that is indented no deeper than the line at `offset`.
+    fn end_of_value(&self, offset: usize) -> usize {
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        let start = offset - self.column_of(offset);
+        let mut lines = self.text[start..].split_inclusive('\n');
+        let first = lines.next().unwrap_or_default();
+        let inside = |line: &&str| {
+            indent(line) > indent(first)
+                || line.trim().is_empty()
+                || line.trim_start().starts_with(['-', '#'])
+        };
+        start + first.len() + lines.take_while(inside).map(str::len).sum::<usize>()
+    }
+
+    /// A failure to parse this file.
+    pub fn syntax_error(&self, language: &str, place: Place, detail: &str) -> Finding {
+        Finding::error(Code::Syntax, format!("`{}` is not valid {language}", self.name))
+            .at(place)
+            .effect(detail)
+            .help("mend the syntax here, then run the command again")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_reads_alike_and_saves_as_it_was() {
+        for charset in [Charset::Utf8, Charset::Utf8Bom, Charset::Utf16Le, Charset::Utf16Be] {
+            let bytes = Encoding { charset, crlf: true }.encode("é: 😀\nb\n");
+            let source = Source::decode(&ProjectPath::fixed("a"), &bytes).unwrap();
+            assert_eq!(source.text, "é: 😀\nb\n");
+            assert_eq!(source.encoding.encode(&source.text), bytes);
+        }
+    }
+
+    #[test]
+    fn a_nested_key_is_found_under_its_own_parent() {
+        let source = Source::new("a", "a:\n  c: 1\nb:\n  d:\n    c: 2\n  c: 3\nc: {e: 4}\n");
+        let line = |keys: &[&str]| source.at_key(keys).spot.unwrap().line;
+        assert_eq!([line(&["b", "c"]), line(&["c"]), line(&["c", "e"]), line(&["a", "d"])], [6, 7, 7, 1]);
+    }
+}

@@ -1,0 +1,33 @@
+//! hostmap turns one folder of portable specs into the native files of AI coding hosts.
+//!
+//! ```text
+//! tree ─► specs ─► translate(table) ─► artifacts ─► plan(tree, ledger) ─► apply
+//! ```
+//!
+//! Every stage adds findings to one report. What a host wants is in `mappings/` and `templates/`;
+//! this crate interprets them and knows no host. Its interface is the command line, through [`run`].
+
+mod apply;
+mod cases;
+mod cli;
+mod config;
+mod digest;
+mod embedded;
+mod finding;
+mod format;
+mod path;
+mod pattern;
+mod plan;
+mod portable;
+mod project;
+mod report;
+mod schema;
+mod secret;
+mod spec;
+mod suggest;
+mod table;
+mod translate;
+mod tree;
+mod value;
+
+pub use cli::run;

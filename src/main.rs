@@ -1,0 +1,5 @@
+//! The `hostmap` program.
+
+fn main() -> std::process::ExitCode {
+    hostmap::run(std::env::args_os())
+}

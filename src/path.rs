@@ -1,0 +1,174 @@
+//! Paths that cannot leave the project.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// A path below the project root, with `/` separators, no `..` and no `.git`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct ProjectPath(String);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PathError {
+    Outside,
+    Git,
+    Unprintable,
+    Loop,
+}
+
+impl fmt::Display for PathError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Outside => "leads outside the project",
+            Self::Git => "leads into `.git`",
+            Self::Unprintable => "holds a control character or is not Unicode",
+            Self::Loop => "is a loop of links",
+        })
+    }
+}
+
+impl ProjectPath {
+    pub fn root() -> Self {
+        Self::default()
+    }
+
+    /// For paths that are spelled out in this crate.
+    pub fn fixed(path: &'static str) -> Self {
+        Self(path.to_owned())
+    }
+
+    pub fn new(text: &str) -> Result<Self, PathError> {
+        Self::root().join(text)
+    }
+
+    pub fn join(&self, text: &str) -> Result<Self, PathError> {
+        let has_drive = self.is_root() && matches!(text.as_bytes(), [_, b':', b'/' | b'\\', ..]);
+        if text.starts_with(['/', '\\']) || text == "~" || text.starts_with("~/") || has_drive {
+            return Err(PathError::Outside);
+        }
+        let mut path = self.0.clone();
+        for part in text.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
+            if part == ".." {
+                return Err(PathError::Outside);
+            }
+            // Windows drops trailing dots and spaces, and knows the folder by a short name too.
+            let bare = part.trim_end_matches(['.', ' ']);
+            if bare.eq_ignore_ascii_case(".git") || bare.eq_ignore_ascii_case("git~1") {
+                return Err(PathError::Git);
+            }
+            if part.contains(char::is_control) {
+                return Err(PathError::Unprintable);
+            }
+            if !path.is_empty() {
+                path.push('/');
+            }
+            path.push_str(part);
+        }
+        Ok(Self(path))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn is_root(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn parent(&self) -> Self {
+        Self(self.0.rsplit_once('/').map_or("", |(parent, _)| parent).to_owned())
+    }
+
+    pub fn name(&self) -> &str {
+        self.0.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn stem(&self) -> &str {
+        self.name().rsplit_once('.').map_or(self.name(), |(stem, _)| stem)
+    }
+
+    /// In lower case, and empty if there is none.
+    pub fn extension(&self) -> String {
+        self.name().rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
+    }
+
+    /// The rest of this path, if it is `folder` or lies inside it.
+    pub fn below(&self, folder: &Self) -> Option<&str> {
+        let rest = self.0.strip_prefix(&folder.0)?;
+        if folder.is_root() || rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+    }
+
+    /// This path as it is written from inside `folder`.
+    pub fn relative_to(&self, folder: &Self) -> String {
+        match self.below(folder) {
+            Some(rest) => rest.to_owned(),
+            None => format!("../{}", self.relative_to(&folder.parent())),
+        }
+    }
+
+    /// Follows a relative path from this folder, where `..` is allowed while it stays in the project.
+    pub fn follow(&self, relative: &str) -> Result<Self, PathError> {
+        if relative.starts_with(['/', '~']) {
+            return Err(PathError::Outside);
+        }
+        relative.split('/').try_fold(self.clone(), |path, part| match part {
+            ".." if !path.is_root() => Ok(path.parent()),
+            _ => path.join(part),
+        })
+    }
+
+    /// A part of the path that Windows or macOS could not check out.
+    pub fn unportable_part(&self) -> Option<&str> {
+        self.0.split('/').find(|part| {
+            let stem = part.split('.').next().unwrap_or_default().to_ascii_lowercase();
+            let numbered = matches!(stem.as_bytes(), [b'c', b'o', b'm', n] | [b'l', b'p', b't', n] if n.is_ascii_digit());
+            numbered
+                || matches!(stem.as_str(), "con" | "prn" | "aux" | "nul")
+                || part.contains(['<', '>', ':', '"', '|', '?', '*'])
+                || part.ends_with(['.', ' '])
+                || part.len() > 255
+        })
+    }
+}
+
+impl TryFrom<String> for ProjectPath {
+    type Error = PathError;
+
+    fn try_from(text: String) -> Result<Self, PathError> {
+        Self::new(&text)
+    }
+}
+
+impl fmt::Display for ProjectPath {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_leaves_the_project_or_enters_git() {
+        for text in ["../x", "a/../../x", "/etc", "C:\\x", "~/x", "a\\..\\..\\b"] {
+            assert_eq!(ProjectPath::new(text), Err(PathError::Outside), "{text}");
+        }
+        for text in [".git/hooks", "a/.GIT/b", ".git./x", "GIT~1/config"] {
+            assert_eq!(ProjectPath::new(text), Err(PathError::Git), "{text}");
+        }
+    }
+
+    #[test]
+    fn separators_become_slashes() {
+        assert_eq!(ProjectPath::new(".\\apps\\web/").unwrap().as_str(), "apps/web");
+    }
+
+    #[test]
+    fn a_relative_path_leads_back() {
+        let (file, folder) = (ProjectPath::fixed("docs/a.md"), ProjectPath::fixed("doc/deep"));
+        assert_eq!(file.relative_to(&folder), "../../docs/a.md");
+        assert_eq!(folder.follow("../../docs/a.md"), Ok(file));
+    }
+}

@@ -1,0 +1,162 @@
+//! The decision about one path, as it is being made.
+
+use std::collections::BTreeSet;
+
+use super::ledger::{Claim, Share};
+use super::retired::Leftover;
+use super::{After, Backup, Change, OnConflict, Planner};
+use crate::digest::Digest;
+use crate::finding::{Code, Finding, OrReport};
+use crate::format::Format;
+use crate::path::ProjectPath;
+use crate::table::HostId;
+use crate::translate::{Artifact, Content};
+use crate::tree::File;
+
+pub struct Draft<'a> {
+    pub(super) planner: &'a Planner<'a>,
+    pub path: &'a ProjectPath,
+    /// The claims on this path, from the lock and the state.
+    pub earlier: &'a [Claim],
+    pub hosts: Vec<HostId>,
+    pub disk: Option<File>,
+    pub backup: Backup,
+    pub change: Option<Change>,
+    pub claims: Vec<Claim>,
+    pub kept: Vec<Claim>,
+    pub neighbours: Option<BTreeSet<Digest>>,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Conflict {
+    Edited,
+    Foreign,
+}
+
+impl<'a> Draft<'a> {
+    pub(super) fn new(planner: &'a Planner<'a>, path: &'a ProjectPath) -> Self {
+        Self {
+            planner,
+            path,
+            earlier: planner.ledger.claims(path),
+            hosts: Vec::new(),
+            disk: None,
+            backup: Backup::None,
+            change: None,
+            claims: Vec::new(),
+            kept: Vec::new(),
+            neighbours: None,
+            findings: Vec::new(),
+        }
+    }
+
+    pub fn is_selected(&self, hosts: &[HostId]) -> bool {
+        self.planner.options.selection.has_any(hosts)
+    }
+
+    pub fn keep_claims(&mut self) {
+        self.kept = self.earlier.to_vec();
+    }
+
+    pub fn artifact(mut self, artifact: &Artifact, is_vacated: bool) -> Self {
+        self.hosts.clone_from(&artifact.hosts);
+        if artifact.held || !self.is_selected(&artifact.hosts) {
+            self.keep_claims();
+            return self;
+        }
+        let mut place = || {
+            if !is_vacated {
+                self.disk = self.planner.project.tree.read(self.path)?;
+            }
+            match &artifact.content {
+                Content::Text { text, if_absent } => self.text(text, *if_absent),
+                Content::Copy(from) => self.copy(from)?,
+                Content::Block { text, format } => self.block(Some(text), *format)?,
+                Content::Entries { entries, format } => self.entries(entries, *format)?,
+            }
+            Ok(())
+        };
+        place().or_report(&mut self.findings);
+        self
+    }
+
+    /// A path that was once an output, or may have been.
+    pub fn leftover(mut self, leftover: &Leftover) -> Self {
+        let tree = &self.planner.project.tree;
+        let hosts: BTreeSet<&HostId> =
+            self.earlier.iter().flat_map(|claim| &claim.hosts).chain(&leftover.host).collect();
+        self.hosts = hosts.into_iter().cloned().collect();
+        if !self.is_selected(&self.hosts) {
+            self.keep_claims();
+            return self;
+        }
+        // A path that has become a link or a folder is no longer what we wrote.
+        if tree.resolve(self.path).as_ref() != Ok(self.path) || !tree.is_file(self.path) {
+            return self;
+        }
+        let mut sweep = || {
+            self.disk = tree.read(self.path)?;
+            let has = |is_share: fn(&Share) -> bool| self.earlier.iter().any(|claim| is_share(&claim.share));
+            if has(|share| matches!(share, Share::Key { .. } | Share::Item { .. })) {
+                self.entries(&[], Format::of(self.path))
+            } else if has(|share| *share == Share::Block) {
+                self.block(None, Format::of(self.path))
+            } else {
+                self.remove(leftover);
+                Ok(())
+            }
+        };
+        sweep().or_report(&mut self.findings);
+        self
+    }
+
+    pub fn claim(&mut self, share: Share, digest: Digest, hosts: &[HostId]) {
+        self.claims.push(Claim { path: self.path.clone(), share, digest, hosts: hosts.to_vec() });
+    }
+
+    pub fn write(&mut self, after: After) {
+        let before = self.disk.as_ref().map(|file| Digest::of(&file.bytes));
+        self.change = Some(Change {
+            path: self.path.clone(),
+            hosts: self.hosts.clone(),
+            before,
+            after,
+            backup: self.backup.clone(),
+        });
+    }
+
+    /// Reports something in the way, at `keys` in the file. True if the plan goes over it.
+    ///
+    /// It does so under `Stop` too, which the error then keeps from being applied, so that a diff
+    /// can show what is at stake.
+    pub fn overrules(&mut self, conflict: Conflict, keys: &[String]) -> bool {
+        let what = if keys.is_empty() {
+            format!("`{}`", self.path)
+        } else {
+            format!("`{}` in `{}`", keys.join("."), self.path)
+        };
+        let (code, message) = match conflict {
+            Conflict::Edited => (Code::EditedOutput, format!("{what} was edited after hostmap wrote it")),
+            Conflict::Foreign => {
+                (Code::ForeignFile, format!("{what} is in the way, and hostmap did not write it"))
+            }
+        };
+        let is_disputed = self.planner.ledger.disputes(self.path);
+        match if is_disputed { OnConflict::Replace } else { self.planner.options.on_conflict } {
+            OnConflict::Stop => {
+                let host = self.hosts.first().map_or("all", HostId::as_str);
+                let help = format!(
+                    "`hostmap import {host}` takes it into the specs, `--keep-edits` leaves it, and `--force` replaces it and keeps a backup"
+                );
+                self.findings.push(Finding::error(code, message).at(self.path).help(help));
+            }
+            OnConflict::Keep => {
+                self.findings.push(Finding::note(Code::Kept, format!("kept {what} as it is")).at(self.path));
+                return false;
+            }
+            OnConflict::Replace => self.backup = Backup::InState,
+        }
+        true
+    }
+}

@@ -1,0 +1,230 @@
+//! Decides about our entries in a structured file that the user edits too.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+
+use super::draft::{Conflict, Draft};
+use super::ledger::{Claim, Share};
+use super::{After, Backup};
+use crate::digest::Digest;
+use crate::finding::{Code, Fallible, Finding};
+use crate::format::{Format, Source};
+use crate::translate::Entry;
+use crate::value::{self, Map, Value};
+
+type Keys = Vec<String>;
+
+/// What is planned and what is claimed at one address.
+#[derive(Default)]
+pub struct Spot<'a> {
+    pub entries: Vec<&'a Entry>,
+    pub claims: Vec<&'a Claim>,
+}
+
+/// The path below `value` of everything in it that is not a map with keys.
+fn leaves(value: &Value) -> Vec<(Keys, &Value)> {
+    let Some(map) = value.as_object().filter(|map| !map.is_empty()) else { return vec![(Vec::new(), value)] };
+    let below = map.iter().flat_map(|(key, item)| {
+        leaves(item).into_iter().map(move |(keys, leaf)| ([vec![key.clone()], keys].concat(), leaf))
+    });
+    below.collect()
+}
+
+fn leaf<'a>(value: &'a Value, keys: &[String]) -> Option<&'a Value> {
+    keys.iter().try_fold(value, |value, key| value.get(key))
+}
+
+/// Covers only the given keys of a value, so that others may be added to it.
+fn digest_of(value: &Value, keys: &[Keys]) -> Digest {
+    Digest::of_value(&keys.iter().map(|keys| leaf(value, keys).cloned()).collect())
+}
+
+/// The share and digest with which we claim an entry that is not a list item.
+pub fn key_claim(at: &[String], value: &Value) -> (Share, Digest) {
+    let mut keys: Vec<Keys> = leaves(value).into_iter().map(|(keys, _)| keys).collect();
+    keys.sort();
+    let digest = digest_of(value, &keys);
+    (Share::Key { at: at.to_vec(), keys }, digest)
+}
+
+/// A file that holds these entries and nothing else.
+pub fn merge_into_empty(entries: &[Entry]) -> Map {
+    let mut document = Map::new();
+    for entry in entries {
+        let earlier = value::get(&document, &entry.keys).map(value::items).unwrap_or_default();
+        let value = if entry.list.is_some() {
+            earlier.iter().chain([&entry.value]).cloned().collect()
+        } else {
+            entry.value.clone()
+        };
+        value::set(&mut document, &entry.keys, value);
+    }
+    document
+}
+
+impl<'a> Draft<'a> {
+    pub fn entries(&mut self, entries: &[Entry], format: Format) -> Fallible<()> {
+        let source = Source::decode(self.path, self.disk.as_ref().map_or(&[][..], |file| &file.bytes))?;
+        let old = format.parse(&source)?;
+        let mut spots: IndexMap<(&[String], bool), Spot> = IndexMap::new();
+        for claim in self.earlier {
+            match &claim.share {
+                Share::Key { at, .. } => spots.entry((at, false)).or_default().claims.push(claim),
+                Share::Item { at, .. } => spots.entry((at, true)).or_default().claims.push(claim),
+                Share::File | Share::Block => {}
+            }
+        }
+        for entry in entries {
+            spots.entry((&entry.keys, entry.list.is_some())).or_default().entries.push(entry);
+        }
+        let mut document = old.clone();
+        self.neighbours = Some(BTreeSet::new());
+        for ((at, is_list), mut spot) in spots {
+            let is_held = spot.entries.iter().any(|entry| entry.held);
+            let is_planned = spot.entries.iter().any(|entry| self.is_selected(&entry.hosts)) && !is_list;
+            let (claims, kept) = spot
+                .claims
+                .iter()
+                .partition(|claim| !is_held && (is_planned || self.is_selected(&claim.hosts)));
+            let kept: Vec<&Claim> = kept;
+            self.kept.extend(kept.into_iter().cloned());
+            spot.claims = claims;
+            spot.entries.retain(|entry| !is_held && self.is_selected(&entry.hosts));
+            if !spot.entries.is_empty() {
+                self.check_shape(&source, &document, at, is_list)?;
+            }
+            match spot.entries.first() {
+                _ if is_list => self.list(&mut document, at, &spot),
+                Some(entry) => self.put(&mut document, entry, &spot.claims),
+                None => self.take_out(&mut document, at, &spot.claims),
+            }
+        }
+        if document == old {
+            return Ok(());
+        }
+        let edited =
+            format.edit(&source.text, &old, &document).map_err(|why| Finding::io("edit", self.path, why))?;
+        // Whatever the file's layout, an edit that does not read back as planned must not be saved.
+        if !format
+            .parse(&Source::new("", &edited))
+            .is_ok_and(|reread| value::same(&reread.into(), &document.clone().into()))
+        {
+            return Err(Finding::io("edit", self.path, "its format cannot hold one of the values").into());
+        }
+        let is_empty = edited.chars().all(|c| c.is_whitespace() || "{}".contains(c));
+        self.write(if is_empty { After::Removed } else { After::Bytes(source.encoding.encode(&edited)) });
+        Ok(())
+    }
+
+    /// Refuses to go on where the user's value has no room for an entry.
+    fn check_shape(&self, source: &Source, document: &Map, at: &[String], is_list: bool) -> Fallible<()> {
+        for end in 1..at.len() + usize::from(is_list) {
+            let (fits, shape): (fn(&Value) -> bool, _) =
+                if end == at.len() { (Value::is_array, "list") } else { (Value::is_object, "map") };
+            let keys = at.get(..end).unwrap_or_default();
+            if value::get(document, keys).is_some_and(|found| !found.is_null() && !fits(found)) {
+                let finding = Finding::error(
+                    Code::DamagedFile,
+                    format!("`{}` in `{}` is not a {shape}", keys.join("."), self.path),
+                );
+                return Err(finding
+                    .at(source.at_key(keys))
+                    .help(format!("make it a {shape}, or remove it"))
+                    .into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the legacy tool wrote this value, which is then ours to replace.
+    pub fn inherits(&self, document: &Map, at: &[String], value: &Value) -> bool {
+        let bytes = self.disk.as_ref().map_or(&[][..], |file| &file.bytes);
+        self.planner.legacy.wrote(self.path, bytes, document, at, value)
+    }
+
+    fn put(&mut self, document: &mut Map, entry: &Entry, claims: &[&Claim]) {
+        let at = &entry.keys;
+        let wanted = leaves(&entry.value);
+        if let Some(present) = value::get(document, at).filter(|present| !present.is_null()).cloned() {
+            let mut ours = our_keys(claims, Some(&present));
+            let is_right = |keys: &Keys, value: &Value| {
+                leaf(&present, keys).is_some_and(|found| value::same(found, value))
+            };
+            let is_free = |keys: &Keys| {
+                !ours.is_empty()
+                    && (leaf(&present, keys).is_none() || ours.iter().any(|own| own.starts_with(keys)))
+            };
+            if !wanted.iter().all(|(keys, value)| is_right(keys, value) || is_free(keys)) {
+                if claims.is_empty() && self.inherits(document, at, &present) {
+                    self.backup = Backup::InState;
+                } else if !self
+                    .overrules(if claims.is_empty() { Conflict::Foreign } else { Conflict::Edited }, at)
+                {
+                    return self.kept.extend(claims.iter().copied().cloned());
+                }
+                ours = our_keys(claims, None);
+                if claims.is_empty() {
+                    value::set(document, at, entry.value.clone());
+                }
+            }
+            for keys in ours.into_iter().filter(|own| wanted.iter().all(|(keys, _)| keys != *own)) {
+                value::remove(document, &[at.as_slice(), keys].concat());
+            }
+        }
+        for (keys, value) in wanted {
+            let keys = [at.clone(), keys].concat();
+            let is_right = value::get(document, &keys).is_some_and(|found| value::same(found, value));
+            if !is_right && !value::set(document, &keys, value.clone()) {
+                self.backup = Backup::InState;
+                value::set(document, at, entry.value.clone());
+            }
+        }
+        let (share, digest) = key_claim(at, &entry.value);
+        self.claim(share, digest, &entry.hosts);
+    }
+
+    fn take_out(&mut self, document: &mut Map, at: &[String], claims: &[&Claim]) {
+        let all = our_keys(claims, None);
+        let Some(present) =
+            value::get(document, at).filter(|present| all.iter().any(|keys| leaf(present, keys).is_some()))
+        else {
+            return;
+        };
+        let mut ours = our_keys(claims, Some(present));
+        if ours.is_empty() {
+            if !self.overrules(Conflict::Edited, at) {
+                return self.kept.extend(claims.iter().copied().cloned());
+            }
+            ours = all;
+        }
+        for keys in ours {
+            value::remove(document, &[at, keys].concat());
+        }
+        if value::get(document, at).is_some() {
+            self.report_remnant(at);
+        }
+    }
+
+    pub fn report_remnant(&mut self, at: &[String]) {
+        let message =
+            format!("`{}` in `{}` is no longer generated, but holds your changes", at.join("."), self.path);
+        self.findings.push(
+            Finding::warning(Code::Kept, message)
+                .at(self.path)
+                .effect("they stay")
+                .help("remove them if they are of no use alone"),
+        );
+    }
+}
+
+/// The keys that the claims cover. With `present`, only of the claims that it still bears out.
+fn our_keys<'a>(claims: &[&'a Claim], present: Option<&Value>) -> Vec<&'a Keys> {
+    let keys = claims.iter().filter_map(|claim| match &claim.share {
+        Share::Key { keys, .. } if present.is_none_or(|value| digest_of(value, keys) == claim.digest) => {
+            Some(keys)
+        }
+        _ => None,
+    });
+    keys.flatten().collect()
+}

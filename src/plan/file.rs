@@ -1,0 +1,175 @@
+//! Decides about a whole file, and about our block in a text file.
+
+use super::draft::{Conflict, Draft};
+use super::ledger::Share;
+use super::retired::Leftover;
+use super::{After, Backup};
+use crate::digest::Digest;
+use crate::finding::{Code, Fallible, Finding};
+use crate::format::header::{self, Author};
+use crate::format::{Format, Source, block, meaning};
+use crate::path::ProjectPath;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Owner {
+    Us,
+    /// Ours to replace, with a backup.
+    Inherited,
+    Other(Conflict),
+}
+
+/// The bytes as a checkout with `\n` line ends has them.
+pub fn with_unix_lines(bytes: &[u8]) -> Vec<u8> {
+    let is_return = |at: usize| bytes.get(at..at + 2) == Some(b"\r\n");
+    bytes.iter().enumerate().filter(|(at, _)| !is_return(*at)).map(|(_, byte)| *byte).collect()
+}
+
+impl Draft<'_> {
+    fn has_claim(&self, share: &Share, digest: &Digest) -> bool {
+        self.earlier.iter().any(|claim| claim.share == *share && claim.digest == *digest)
+    }
+
+    fn owner(&self, bytes: &[u8]) -> Owner {
+        let digests =
+            [meaning::digest(self.path, bytes), Digest::of(bytes), Digest::of(with_unix_lines(bytes))];
+        if digests.iter().any(|digest| self.has_claim(&Share::File, digest)) || self.is_only_our_block(bytes)
+        {
+            return Owner::Us;
+        }
+        let is_legacy = header::author(&String::from_utf8_lossy(bytes)) == Some(Author::Legacy);
+        match self.planner.legacy.is_unedited(self.path, bytes) {
+            Some(true) => Owner::Inherited,
+            None if is_legacy => Owner::Inherited,
+            None if self.earlier.iter().all(|claim| claim.share != Share::File) => {
+                Owner::Other(Conflict::Foreign)
+            }
+            _ => Owner::Other(Conflict::Edited),
+        }
+    }
+
+    fn is_only_our_block(&self, bytes: &[u8]) -> bool {
+        let Ok(source) = Source::decode(self.path, bytes) else { return false };
+        block::split(&source).is_ok_and(|parts| {
+            parts.with(None, Format::Text).trim().is_empty()
+                && parts.block.is_some_and(|text| self.has_claim(&Share::Block, &meaning::of_text(text)))
+        })
+    }
+
+    /// Whether the file on disk may go. Arranges a backup where one is due.
+    fn may_replace(&mut self) -> bool {
+        match self.disk.as_ref().map_or(Owner::Us, |file| self.owner(&file.bytes)) {
+            Owner::Us => {}
+            Owner::Inherited => self.backup = Backup::InState,
+            Owner::Other(conflict) if self.overrules(conflict, &[]) => {}
+            Owner::Other(_) => {
+                self.keep_claims();
+                return false;
+            }
+        }
+        true
+    }
+
+    fn place(&mut self, is_equal: bool, digest: Digest, after: After) {
+        if !is_equal {
+            if !self.may_replace() {
+                return;
+            }
+            self.write(after);
+        }
+        self.claim(Share::File, digest, &self.hosts.clone());
+    }
+
+    pub fn text(&mut self, text: &str, if_absent: bool) {
+        let digest = meaning::digest(self.path, text.as_bytes());
+        let disk = self.disk.as_ref().map(|file| file.bytes.as_slice());
+        if if_absent && disk.is_some_and(|bytes| self.owner(bytes) == Owner::Other(Conflict::Foreign)) {
+            let finding =
+                Finding::note(Code::Kept, format!("kept `{}`, which hostmap did not write", self.path));
+            return self.findings.push(finding.at(self.path));
+        }
+        let is_equal =
+            disk.is_some_and(|bytes| bytes == text.as_bytes() || meaning::digest(self.path, bytes) == digest);
+        self.place(is_equal, digest, After::Bytes(text.into()));
+    }
+
+    pub fn copy(&mut self, from: &ProjectPath) -> Fallible<()> {
+        let source =
+            self.planner.project.tree.read(from)?.ok_or_else(|| Finding::io("read", from, "it is gone"))?;
+        let mut digest = Digest::of(&source.bytes);
+        let Some(disk) = &self.disk else {
+            self.place(false, digest, After::Copy(from.clone()));
+            return Ok(());
+        };
+        // Line ends that git or an editor changed are no drift. A change to the source's own is.
+        let is_same = disk.bytes == source.bytes
+            || (self.has_claim(&Share::File, &digest)
+                && with_unix_lines(&disk.bytes) == with_unix_lines(&source.bytes));
+        if is_same && !self.has_claim(&Share::File, &digest) {
+            digest = Some(Digest::of(with_unix_lines(&source.bytes)))
+                .filter(|unix| self.has_claim(&Share::File, unix))
+                .unwrap_or(digest);
+        }
+        if is_same && disk.executable != source.executable {
+            self.write(After::Copy(from.clone()));
+        }
+        self.place(is_same, digest, After::Copy(from.clone()));
+        Ok(())
+    }
+
+    pub fn remove(&mut self, leftover: &Leftover) {
+        let Some(disk) = &self.disk else { return };
+        if self.earlier.is_empty() {
+            let author = header::author(&String::from_utf8_lossy(&disk.bytes));
+            let is_ours = author == Some(Author::Hostmap) && leftover.host.is_some();
+            let is_inherited =
+                self.owner(&disk.bytes) == Owner::Inherited && !self.planner.options.keeps_legacy_files;
+            if !is_ours && !is_inherited {
+                return;
+            }
+            self.backup = Backup::InState;
+        } else if !self.may_replace() {
+            return;
+        }
+        if let Some(beside) = &leftover.keep_as {
+            let is_free = !self.planner.project.tree.exists(beside);
+            self.backup = if is_free { Backup::At(beside.clone()) } else { Backup::InState };
+        }
+        self.write(After::Removed);
+    }
+
+    /// Puts our block into a text file, or with `None` takes it out.
+    pub fn block(&mut self, text: Option<&str>, format: Format) -> Fallible<()> {
+        let bytes = self.disk.as_ref().map_or(&[][..], |file| &file.bytes);
+        let mut source = Source::decode(self.path, bytes)?;
+        // A file that was generated whole starts afresh.
+        if block::split(&source)?.block.is_none()
+            && !bytes.is_empty()
+            && self.owner(bytes) != Owner::Other(Conflict::Foreign)
+        {
+            if !self.may_replace() {
+                return Ok(());
+            }
+            source.text.clear();
+        }
+        let parts = block::split(&source)?;
+        let (present, wanted) = (parts.block.map(meaning::of_text), text.map(meaning::of_text));
+        if present != wanted {
+            if present.is_some_and(|digest| !self.has_claim(&Share::Block, &digest))
+                && !self.overrules(Conflict::Edited, &[])
+            {
+                self.keep_claims();
+                return Ok(());
+            }
+            let edited = parts.with(text, format);
+            self.write(if edited.trim().is_empty() {
+                After::Removed
+            } else {
+                After::Bytes(source.encoding.encode(&edited))
+            });
+        }
+        if let Some(digest) = wanted {
+            self.claim(Share::Block, digest, &self.hosts.clone());
+        }
+        Ok(())
+    }
+}

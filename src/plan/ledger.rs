@@ -1,0 +1,166 @@
+//! The record of what is ours: the committed lock and this checkout's state, read as one.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::Plan;
+use super::lock::{self, Lock};
+use crate::digest::Digest;
+use crate::finding::{Code, Fallible, Finding};
+use crate::path::ProjectPath;
+use crate::table::HostId;
+use crate::tree::{Ignored, Tree};
+use crate::value::Value;
+
+pub const STATE_FOLDER: &str = ".hostmap/.state";
+const STATE_FILE: &str = ".hostmap/.state/state.json";
+const STATE_FORMAT: u64 = 1;
+
+/// Proof that we wrote something.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Claim {
+    pub path: ProjectPath,
+    pub share: Share,
+    pub digest: Digest,
+    pub hosts: Vec<HostId>,
+}
+
+/// The part of a file that a claim covers.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Share {
+    File,
+    Block,
+    /// These `keys` of the value `at` an address.
+    Key {
+        at: Vec<String>,
+        keys: Vec<Vec<String>>,
+    },
+    /// An item of the list `at` an address, or of a group's list under the key `items`.
+    Item {
+        at: Vec<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        items: Option<String>,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct State {
+    format: u64,
+    claims: BTreeSet<Claim>,
+    /// The user's list items in each shared file, as last seen.
+    neighbours: BTreeMap<ProjectPath, BTreeSet<Digest>>,
+    /// The warnings that sync has spelled out.
+    pub told: BTreeSet<Digest>,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Ledger {
+    lock: Lock,
+    pub state: State,
+    by_path: BTreeMap<ProjectPath, Vec<Claim>>,
+}
+
+/// The new text of one of the ledger's files.
+pub struct Save {
+    pub path: ProjectPath,
+    pub text: String,
+}
+
+pub fn too_new(path: &ProjectPath, format: u64) -> Finding {
+    Finding::error(
+        Code::DamagedFile,
+        format!("`{path}` is in format {format}, which is newer than this hostmap"),
+    )
+    .at(path)
+    .help("upgrade hostmap")
+}
+
+impl Ledger {
+    pub fn load(tree: &Tree, findings: &mut Vec<Finding>) -> Fallible<Self> {
+        let (lock, state) = (Lock::load(tree, findings)?, load_state(tree, findings)?);
+        let mut by_path: BTreeMap<ProjectPath, Vec<Claim>> = BTreeMap::new();
+        for claim in lock.claims.union(&state.claims) {
+            by_path.entry(claim.path.clone()).or_default().push(claim.clone());
+        }
+        Ok(Self { lock, state, by_path })
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &ProjectPath> {
+        self.by_path.keys()
+    }
+
+    pub fn claims(&self, path: &ProjectPath) -> &[Claim] {
+        self.by_path.get(path).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the file should still hold this. The lock moves with the branch, so where it speaks
+    /// of a file, what only the state has is out of date.
+    pub fn expects(&self, claim: &Claim) -> bool {
+        self.lock.claims.contains(claim)
+            || !self.claims(&claim.path).iter().any(|other| self.lock.claims.contains(other))
+    }
+
+    /// Whether two sides of a merge conflict in the lock disagree about a path.
+    pub fn disputes(&self, path: &ProjectPath) -> bool {
+        self.lock.disputed.contains(path)
+    }
+
+    pub fn is_neighbour(&self, path: &ProjectPath, digest: &Digest) -> bool {
+        self.state.neighbours.get(path).is_some_and(|known| known.contains(digest))
+    }
+
+    /// The state while a plan is applied: it vouches for the old contents and for the new.
+    pub fn intent(&self, plan: &Plan) -> Option<Save> {
+        let claims = self.state.claims.iter().chain(&plan.claims).cloned().collect();
+        self.save_state(State { claims, ..self.state.clone() })
+    }
+
+    /// The files to write once a plan is applied.
+    pub fn outcome(&self, tree: &Tree, plan: &Plan, told: BTreeSet<Digest>) -> Vec<Save> {
+        let mut ignored = Ignored::new(tree);
+        let committed = plan.claims.iter().filter(|claim| !ignored.file(&claim.path));
+        let locked: BTreeSet<Claim> = committed
+            .chain(plan.kept.iter().filter(|claim| self.lock.claims.contains(claim)))
+            .cloned()
+            .collect();
+        let lock = (locked != self.lock.claims || self.lock.is_damaged)
+            .then(|| Save { path: lock::path(), text: lock::print(&locked) });
+
+        let claims: BTreeSet<Claim> = plan.claims.iter().chain(&plan.kept).cloned().collect();
+        let mut neighbours = self.state.neighbours.clone();
+        neighbours.extend(plan.neighbours.clone());
+        neighbours.retain(|path, known| !known.is_empty() && claims.iter().any(|claim| claim.path == *path));
+        lock.into_iter()
+            .chain(self.save_state(State { format: STATE_FORMAT, claims, neighbours, told }))
+            .collect()
+    }
+
+    fn save_state(&self, state: State) -> Option<Save> {
+        let state = State { format: STATE_FORMAT, ..state };
+        let text = (state != self.state).then(|| serde_json::to_string(&state).ok())??;
+        Some(Save { path: ProjectPath::fixed(STATE_FILE), text })
+    }
+}
+
+fn load_state(tree: &Tree, findings: &mut Vec<Finding>) -> Fallible<State> {
+    let path = ProjectPath::fixed(STATE_FILE);
+    let Some(file) = tree.read(&path)? else { return Ok(State::default()) };
+    let state = serde_json::from_slice::<State>(&file.bytes).ok();
+    let format = state
+        .as_ref()
+        .map(|state| state.format)
+        .or_else(|| serde_json::from_slice::<Value>(&file.bytes).ok()?["format"].as_u64());
+    if let Some(format) = format.filter(|format| *format > STATE_FORMAT) {
+        return Err(too_new(&path, format).into());
+    }
+    if state.is_none() {
+        let finding = Finding::warning(Code::DamagedFile, format!("`{path}` is damaged")).at(&path);
+        findings.push(
+            finding.effect("only the lock proves what is ours").help("`hostmap sync` writes it afresh"),
+        );
+    }
+    Ok(state.unwrap_or_default())
+}

@@ -1,0 +1,110 @@
+//! What agnostic-ai's own records say that it wrote.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::file::with_unix_lines;
+use crate::config::Layout;
+use crate::digest::Digest;
+use crate::path::ProjectPath;
+use crate::project::Project;
+use crate::value::{self, Map, Value};
+
+#[derive(Default)]
+pub struct Legacy {
+    /// Each whole file, with its sum if one was recorded.
+    outputs: BTreeMap<ProjectPath, Option<Digest>>,
+    merged: BTreeMap<String, Merged>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct SyncState {
+    outputs: Vec<String>,
+    output_sums: BTreeMap<String, String>,
+    merged: BTreeMap<String, Merged>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Merged {
+    keys: Vec<MergedKey>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct MergedKey {
+    path: Vec<String>,
+    sum: String,
+    items: Vec<String>,
+}
+
+/// That tool sums a value as compact JSON with sorted keys and HTML's marks escaped.
+fn has_sum(value: &Value, sum: &str) -> bool {
+    let json = value::canonical(value)
+        .to_string()
+        .replace('<', "\\u003c")
+        .replace('>', "\\u003e")
+        .replace('&', "\\u0026");
+    Digest::parse(sum) == Some(Digest::of(json))
+}
+
+impl Legacy {
+    /// A record that cannot be read counts as absent.
+    pub fn load(project: &Project) -> Self {
+        let read = |name| {
+            project
+                .tree
+                .source(&Layout::Legacy.path(name))
+                .ok()
+                .flatten()
+                .map(|source| source.text)
+                .unwrap_or_default()
+        };
+        let state: SyncState = serde_json::from_str(&read(".sync-state")).unwrap_or_default();
+        let manifest = read("outputs.lock");
+        let listed = manifest
+            .lines()
+            .filter_map(|line| line.split_once("  "))
+            .filter_map(|(sum, path)| Some((path, Some(Digest::parse(sum)?))));
+        let recorded = state
+            .outputs
+            .iter()
+            .map(|path| (path.as_str(), state.output_sums.get(path).and_then(|sum| Digest::parse(sum))));
+        let whole = listed.chain(recorded).filter(|(path, _)| !state.merged.contains_key(*path));
+        Self {
+            outputs: whole.filter_map(|(path, sum)| Some((ProjectPath::new(path).ok()?, sum))).collect(),
+            merged: state.merged,
+        }
+    }
+
+    pub fn outputs(&self) -> impl Iterator<Item = &ProjectPath> {
+        self.outputs.keys()
+    }
+
+    /// `None` if the file is not in the records. One with no sum there is taken as unedited.
+    pub fn is_unedited(&self, path: &ProjectPath, bytes: &[u8]) -> Option<bool> {
+        let sum = self.outputs.get(path)?.as_ref();
+        Some(sum.is_none_or(|sum| *sum == Digest::of(bytes) || *sum == Digest::of(with_unix_lines(bytes))))
+    }
+
+    /// Whether it wrote `value`, which stands at an address of `document` or in the list there.
+    pub fn wrote(
+        &self,
+        path: &ProjectPath,
+        bytes: &[u8],
+        document: &Map,
+        at: &[String],
+        value: &Value,
+    ) -> bool {
+        let Some(merged) = self.merged.get(path.as_str()) else {
+            return self.outputs.get(path).is_some_and(Option::is_some)
+                && self.is_unedited(path, bytes) == Some(true);
+        };
+        merged.keys.iter().filter(|key| at.starts_with(&key.path)).any(|key| {
+            value::get(document, &key.path).is_some_and(|whole| has_sum(whole, &key.sum))
+                || key.items.iter().any(|sum| has_sum(value, sum))
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! `hostmap.lock`: one claim a line, sorted, so that git can merge it.
+
+use std::collections::BTreeSet;
+
+use super::ledger::{Claim, Share, too_new};
+use crate::digest::Digest;
+use crate::finding::{Code, Fallible, Finding};
+use crate::format::Source;
+use crate::path::ProjectPath;
+use crate::table::HostId;
+use crate::tree::Tree;
+use crate::value::Value;
+
+const FORMAT: u64 = 1;
+const PREAMBLE: &str =
+    "# What `hostmap sync` owns. Commit this file. After a merge conflict in it, just run `hostmap sync`.";
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Lock {
+    pub claims: BTreeSet<Claim>,
+    /// The paths inside conflict markers.
+    pub disputed: BTreeSet<ProjectPath>,
+    pub is_damaged: bool,
+}
+
+pub fn path() -> ProjectPath {
+    ProjectPath::fixed(".hostmap/hostmap.lock")
+}
+
+impl Lock {
+    pub fn load(tree: &Tree, findings: &mut Vec<Finding>) -> Fallible<Self> {
+        let Some(file) = tree.read(&path())? else { return Ok(Self::default()) };
+        let source = Source::decode(&path(), &file.bytes)
+            .unwrap_or_else(|_| Source::new(path().as_str(), String::from_utf8_lossy(&file.bytes)));
+        Self::parse(&source, findings)
+    }
+
+    fn parse(source: &Source, findings: &mut Vec<Finding>) -> Fallible<Self> {
+        let mut lock = Self::default();
+        let mut in_conflict = false;
+        let mut first_fault = None;
+        for (index, line) in source.text.lines().map(str::trim_end).enumerate() {
+            if let Some(claim) = parse_claim(line) {
+                lock.disputed.extend(in_conflict.then(|| claim.path.clone()));
+                lock.claims.insert(claim);
+            } else if let Some(format) = line.strip_prefix("format ").and_then(|number| number.parse().ok()) {
+                if format > FORMAT {
+                    return Err(too_new(&path(), format).into());
+                }
+            } else if ["<<<<<<<", "|||||||", "=======", ">>>>>>>"]
+                .iter()
+                .any(|marker| line.starts_with(marker))
+            {
+                in_conflict = !line.starts_with('>');
+                lock.is_damaged = true;
+            } else if !line.is_empty() && !line.starts_with('#') {
+                first_fault.get_or_insert(index + 1);
+                lock.is_damaged = true;
+            }
+        }
+        findings.extend(first_fault.map(|line| {
+            Finding::warning(
+                Code::DamagedFile,
+                "the lock has lines that cannot be read, or that lead out of the project",
+            )
+            .at(source.at_line(line, 1))
+            .effect("they are ignored")
+            .help("`hostmap sync` writes the lock afresh")
+        }));
+        Ok(lock)
+    }
+}
+
+/// Path, hosts, digest and share, a tab apart.
+fn parse_claim(line: &str) -> Option<Claim> {
+    let mut columns = line.splitn(4, '\t');
+    let path = ProjectPath::new(columns.next()?).ok().filter(|path| !path.is_root())?;
+    let hosts = columns.next()?.split(',').filter(|name| !name.is_empty()).map(HostId::new).collect();
+    let digest = Digest::parse(columns.next()?)?;
+    let share = columns.next()?;
+    let share: Share = serde_json::from_str(share).or_else(|_| serde_json::from_value(share.into())).ok()?;
+    Some(Claim { path, share, digest, hosts })
+}
+
+pub fn print(claims: &BTreeSet<Claim>) -> String {
+    let line = |claim: &Claim| {
+        let share = match serde_json::to_value(&claim.share).unwrap_or_default() {
+            Value::String(word) => word,
+            other => other.to_string(),
+        };
+        format!("{}\t{}\t{}\t{share}\n", claim.path, HostId::join(&claim.hosts, ","), claim.digest)
+    };
+    let mut lines: Vec<String> = claims.iter().map(line).collect();
+    lines.sort();
+    format!("{PREAMBLE}\nformat {FORMAT}\n{}", lines.concat())
+}

@@ -1,0 +1,192 @@
+//! Decides what must change on disk, and what is not ours to change. It writes nothing.
+
+mod draft;
+mod entries;
+mod file;
+mod ledger;
+mod legacy;
+mod list;
+mod lock;
+mod retired;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use indexmap::IndexSet;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use self::draft::Draft;
+pub use self::entries::merge_into_empty;
+pub use self::ledger::{Claim, Ledger, STATE_FOLDER};
+use self::legacy::Legacy;
+use crate::digest::Digest;
+use crate::finding::{Code, Finding};
+use crate::path::ProjectPath;
+use crate::project::Project;
+use crate::table::HostId;
+use crate::translate::Artifact;
+
+/// What to do about a file or an entry that someone else wrote or edited.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnConflict {
+    Stop,
+    Keep,
+    Replace,
+}
+
+/// The hosts whose files may change.
+#[derive(Clone, Debug)]
+pub enum Selection {
+    Only(IndexSet<HostId>),
+    Except(IndexSet<HostId>),
+}
+
+impl Selection {
+    pub fn has(&self, host: &HostId) -> bool {
+        match self {
+            Self::Only(hosts) => hosts.contains(host),
+            Self::Except(hosts) => !hosts.contains(host),
+        }
+    }
+
+    pub fn is_full(&self) -> bool {
+        matches!(self, Self::Except(none) if none.is_empty())
+    }
+
+    /// What belongs to no known host changes only in a full run.
+    fn has_any(&self, hosts: &[HostId]) -> bool {
+        hosts.iter().any(|host| self.has(host)) || self.is_full()
+    }
+}
+
+pub struct Options {
+    pub selection: Selection,
+    pub on_conflict: OnConflict,
+    /// Whether the legacy tool's files must stay, because the project uses a feature that we lack.
+    pub keeps_legacy_files: bool,
+}
+
+#[derive(Debug)]
+pub struct Change {
+    pub path: ProjectPath,
+    pub hosts: Vec<HostId>,
+    /// The bytes that the decision was based on.
+    pub before: Option<Digest>,
+    pub after: After,
+    pub backup: Backup,
+}
+
+#[derive(Debug)]
+pub enum After {
+    Bytes(Vec<u8>),
+    Copy(ProjectPath),
+    Removed,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Backup {
+    #[default]
+    None,
+    InState,
+    At(ProjectPath),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Action {
+    Create,
+    Update,
+    Delete,
+}
+
+impl Change {
+    pub fn action(&self) -> Action {
+        match (&self.before, &self.after) {
+            (_, After::Removed) => Action::Delete,
+            (None, _) => Action::Create,
+            (Some(_), _) => Action::Update,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Plan {
+    /// In order of path.
+    pub changes: Vec<Change>,
+    /// The number of outputs that are right already.
+    pub unchanged: usize,
+    /// What is ours once the changes are made.
+    pub claims: Vec<Claim>,
+    /// Earlier claims on what this run leaves alone.
+    pub kept: Vec<Claim>,
+    /// The list items in each shared file that are not ours.
+    pub neighbours: BTreeMap<ProjectPath, BTreeSet<Digest>>,
+    pub findings: Vec<Finding>,
+}
+
+/// All that a decision about one path depends on.
+struct Planner<'a> {
+    project: &'a Project,
+    ledger: &'a Ledger,
+    legacy: Legacy,
+    options: &'a Options,
+}
+
+pub fn plan(project: &Project, artifacts: &[Artifact], ledger: &Ledger, options: &Options) -> Plan {
+    let planner = Planner { project, ledger, legacy: Legacy::load(project), options };
+    let planned: HashSet<&ProjectPath> = artifacts.iter().map(|artifact| &artifact.path).collect();
+    let mut leftovers = retired::find(project);
+    for path in ledger.paths().chain(planner.legacy.outputs()) {
+        leftovers.entry(path.clone()).or_default();
+    }
+    leftovers.retain(|path, _| {
+        !planned.contains(path) && !project.config.is_unmanaged(path) && !project.config.is_input(path)
+    });
+
+    let mut plan = Plan::default();
+    let sweep = |(path, leftover)| Draft::new(&planner, path).leftover(leftover);
+    leftovers.par_iter().map(sweep).collect::<Vec<_>>().into_iter().for_each(|draft| plan.add(draft));
+    let removed = plan.changes.iter().filter(|change| change.action() == Action::Delete);
+    let removed: BTreeMap<String, ProjectPath> =
+        removed.map(|change| (change.path.as_str().to_lowercase(), change.path.clone())).collect();
+    let place = |artifact| {
+        let artifact: &Artifact = artifact;
+        Draft::new(&planner, &artifact.path).artifact(artifact, is_vacated(project, &artifact.path, &removed))
+    };
+    let mut notices = IndexSet::new();
+    for (artifact, draft) in artifacts.iter().zip(artifacts.par_iter().map(place).collect::<Vec<_>>()) {
+        notices.extend(artifact.notices.iter().filter(|_| draft.change.is_some()));
+        plan.unchanged += usize::from(draft.change.is_none() && !draft.claims.is_empty());
+        plan.add(draft);
+    }
+    plan.findings
+        .extend(notices.into_iter().map(|(host, text)| Finding::note(Code::HostStep, text).host(host)));
+    plan.changes.sort_by(|a, b| a.path.cmp(&b.path));
+    plan
+}
+
+impl Plan {
+    fn add(&mut self, mut draft: Draft) {
+        self.changes.extend(draft.change);
+        self.claims.append(&mut draft.claims);
+        self.kept.append(&mut draft.kept);
+        self.findings.append(&mut draft.findings);
+        self.neighbours.extend(draft.neighbours.map(|neighbours| (draft.path.clone(), neighbours)));
+    }
+}
+
+/// Whether what stands at `path` goes with the removals: a file that becomes a folder, a folder that
+/// becomes a file, or the same file under another case. `removed` is keyed by lower-case path.
+fn is_vacated(project: &Project, path: &ProjectPath, removed: &BTreeMap<String, ProjectPath>) -> bool {
+    if removed.is_empty() {
+        return false;
+    }
+    let (tree, lower) = (&project.tree, path.as_str().to_lowercase());
+    let real = |path| tree.absolute(path).canonicalize().ok();
+    let is_emptied =
+        || tree.list(path).files.iter().all(|file| removed.contains_key(&file.as_str().to_lowercase()));
+    lower.match_indices('/').any(|(end, _)| removed.contains_key(&lower[..end]))
+        || removed.get(&lower).is_some_and(|other| real(other) == real(path))
+        || (tree.is_folder(path) && !tree.list(path).files.is_empty() && is_emptied())
+}

@@ -1,0 +1,52 @@
+//! Finds the files at paths that the tables have retired.
+
+use std::collections::BTreeMap;
+
+use crate::path::ProjectPath;
+use crate::project::Project;
+use crate::table::HostId;
+
+/// A file that no artifact is planned for. It goes only if it was generated.
+#[derive(Default)]
+pub struct Leftover {
+    /// The host whose table retired the path.
+    pub host: Option<HostId>,
+    pub keep_as: Option<ProjectPath>,
+}
+
+pub fn find(project: &Project) -> BTreeMap<ProjectPath, Leftover> {
+    let mut found = BTreeMap::new();
+    for (host, retired) in
+        project.hosts.iter().flat_map(|host| host.table.retired.values().map(move |retired| (host, retired)))
+    {
+        let names: Vec<&str> = match retired.kind {
+            Some(kind) => {
+                project.specs.iter().filter(|spec| spec.kind == kind).map(|spec| spec.name.as_str()).collect()
+            }
+            None => vec![""],
+        };
+        let fill = |name: &str| {
+            retired
+                .path
+                .fill(|slot| if slot == "name" { Some(name.to_owned()) } else { host.output(slot) })
+                .ok()
+        };
+        for path in names
+            .into_iter()
+            .filter_map(fill)
+            .filter_map(|path| ProjectPath::new(&path).ok())
+            .filter(|path| project.tree.exists(path))
+        {
+            for file in
+                if project.tree.is_folder(&path) { project.tree.list(&path).files } else { vec![path] }
+            {
+                let keep_as = retired
+                    .keep_as
+                    .as_ref()
+                    .and_then(|suffix| file.parent().join(&format!("{}{suffix}", file.name())).ok());
+                found.insert(file, Leftover { host: Some(host.id.clone()), keep_as });
+            }
+        }
+    }
+    found
+}

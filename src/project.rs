@@ -1,0 +1,119 @@
+//! A project's three inputs, read and validated: the config, the tables and the specs.
+
+use indexmap::IndexSet;
+use rayon::prelude::*;
+
+use crate::config::{Config, Layout};
+use crate::finding::{Code, Finding, Level, has_error};
+use crate::path::ProjectPath;
+use crate::portable::PORTABLE;
+use crate::spec::{self, Spec};
+use crate::table::{Catalog, Host, HostId, Templates};
+use crate::tree::Tree;
+
+pub struct Project {
+    pub tree: Tree,
+    pub config: Config,
+    pub catalog: Catalog,
+    pub templates: Templates,
+    /// The configured hosts, then any that the command line adds.
+    pub hosts: Vec<Host>,
+    pub specs: Vec<Spec>,
+}
+
+impl Project {
+    /// Invalid specs are reported and left out. Any other error gives no project.
+    pub fn load(tree: Tree, added: &[String], findings: &mut Vec<Finding>) -> Option<Self> {
+        let config = Config::load(&tree, findings)?;
+        Self::with_config(tree, config, added, findings)
+    }
+
+    pub fn with_config(
+        tree: Tree,
+        mut config: Config,
+        added: &[String],
+        findings: &mut Vec<Finding>,
+    ) -> Option<Self> {
+        let catalog = Catalog::load(&tree, findings);
+        let templates = Templates::load(&tree, findings);
+        let mut ids = targets(&config, &catalog, findings);
+        ids.extend(named(&catalog, added, findings));
+        check_mentions(&config, &catalog, findings);
+        for tier in config.models.values_mut() {
+            *tier = catalog.rekey(tier);
+        }
+        let enable = |id| {
+            let mut faults = Vec::new();
+            (Host::new(id, &tree, &config, &catalog, &mut faults), faults)
+        };
+        let (hosts, faults): (Vec<_>, Vec<_>) = Vec::from_iter(ids).into_par_iter().map(enable).unzip();
+        findings.extend(faults.into_iter().flatten());
+        if has_error(findings) {
+            return None;
+        }
+        let specs = spec::load(&tree, &config, &catalog, findings);
+        Some(Self { hosts: hosts.into_iter().flatten().collect(), tree, config, catalog, templates, specs })
+    }
+
+    /// Whether a path is the config, a table or a template.
+    pub fn is_setup(&self, path: &ProjectPath) -> bool {
+        let folders = [".hostmap/mappings", ".hostmap/templates"].map(ProjectPath::fixed);
+        path.as_str() == self.config.source.name || folders.iter().any(|folder| path.below(folder).is_some())
+    }
+}
+
+/// The hosts behind names from the command line.
+pub fn named(catalog: &Catalog, names: &[String], findings: &mut Vec<Finding>) -> IndexSet<HostId> {
+    let expand =
+        |name: &String| catalog.expand(name).ok_or_else(|| findings.push(catalog.unknown(name))).ok();
+    names.iter().filter_map(expand).flatten().collect()
+}
+
+fn targets(config: &Config, catalog: &Catalog, findings: &mut Vec<Finding>) -> IndexSet<HostId> {
+    let Some(names) = &config.targets else {
+        let names = if config.layout == Layout::Legacy {
+            &PORTABLE.legacy_targets
+        } else {
+            &PORTABLE.default_targets
+        };
+        let missing: Vec<&str> =
+            names.iter().filter(|name| catalog.expand(name).is_none()).map(String::as_str).collect();
+        if !missing.is_empty() {
+            let finding = Finding::warning(
+                Code::NotProvided,
+                format!("these default targets have no table: {}", missing.join(", ")),
+            );
+            findings.push(
+                finding.at(config.source.at_offset(0)).help("list the hosts that you use under `targets`"),
+            );
+        }
+        return names.iter().filter_map(|name| catalog.expand(name)).flatten().collect();
+    };
+    if names.is_empty() {
+        let finding = Finding::warning(Code::InvalidConfig, "`targets` is empty")
+            .at(config.source.at_key(&["targets"]));
+        findings.push(finding.effect("nothing is written or removed").help("list the hosts that you use"));
+    }
+    let (start, _) = config.source.find_key(&["targets"]);
+    let place =
+        |name: &str| config.source.at_offset(start + config.source.text[start..].find(name).unwrap_or(0));
+    let expand = |name: &String| {
+        catalog.expand(name).ok_or_else(|| findings.push(catalog.unknown(name).at(place(name)))).ok()
+    };
+    names.iter().filter_map(expand).flatten().collect()
+}
+
+/// Finds unknown hosts under `outputs` and `allow-lossy`.
+fn check_mentions(config: &Config, catalog: &Catalog, findings: &mut Vec<Finding>) {
+    let outputs = config.outputs.keys().map(|name| (name.as_str(), vec!["outputs", name]));
+    let lossy = config
+        .allow_lossy
+        .listed
+        .iter()
+        .map(|entry| (entry.split('.').next().unwrap_or_default(), vec!["allow-lossy"]));
+    for (name, keys) in outputs.chain(lossy).filter(|(name, _)| catalog.expand(name).is_none()) {
+        let mention = catalog.mention_of_unknown(name);
+        let is_typo = mention.level > Level::Note && config.layout == Layout::Native;
+        findings.push(if is_typo { catalog.unknown(name) } else { mention }.at(config.source.at_key(&keys)));
+    }
+}

@@ -1,0 +1,36 @@
+//! The JSON form of a report.
+
+use serde_json::json;
+
+use crate::finding::Finding;
+use crate::plan::Change;
+use crate::secret::mask;
+use crate::value::{Map, Value};
+
+pub fn report(command: &str, is_success: bool, data: Map, findings: &[Finding]) -> Value {
+    let head = [("version", json!("1")), ("command", json!(command)), ("ok", json!(is_success))];
+    let head = head.into_iter().map(|(key, value)| (key.to_owned(), value));
+    head.chain(data).chain([("findings".to_owned(), findings.iter().map(finding).collect())]).collect()
+}
+
+fn finding(finding: &Finding) -> Value {
+    let spot = finding.place.as_ref().and_then(|place| place.spot.as_ref());
+    json!({
+        "level": finding.level,
+        "code": finding.code,
+        "host": finding.host,
+        "kind": finding.spec.as_ref().map(|(kind, _)| kind),
+        "name": finding.spec.as_ref().map(|(_, name)| name),
+        "field": finding.field,
+        "path": finding.place.as_ref().map(|place| &place.file),
+        "line": spot.map(|spot| spot.line),
+        "column": spot.map(|spot| spot.column),
+        "message": mask(&finding.message),
+        "effect": finding.effect.as_deref().map(mask),
+        "help": finding.help.as_deref().map(mask),
+    })
+}
+
+pub fn change(change: &Change) -> Value {
+    json!({ "path": change.path, "action": change.action(), "hosts": change.hosts })
+}

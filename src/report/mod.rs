@@ -1,0 +1,95 @@
+//! Shows findings and changes, as text for people and as JSON for programs. Credentials are masked.
+
+mod diff;
+mod json;
+mod text;
+
+use std::io::Write;
+
+pub use self::diff::diff;
+pub use self::json::change as change_json;
+pub use self::text::{Detail, group_digest};
+use crate::finding::Finding;
+use crate::secret;
+use crate::value::{Map, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// Only what makes the command fail.
+    Quiet,
+    Normal,
+    Verbose,
+    Json,
+}
+
+/// What one command has to say.
+pub struct Report {
+    pub style: Style,
+    command: &'static str,
+    pub findings: Vec<Finding>,
+    pub detail: Detail,
+    /// The result itself, which `-q` does not hide.
+    output: String,
+    summary: Vec<String>,
+    data: Map,
+}
+
+impl Report {
+    pub fn new(style: Style, command: &'static str) -> Self {
+        let detail = if style == Style::Verbose { Detail::Everything } else { Detail::default() };
+        Self {
+            style,
+            command,
+            findings: Vec::new(),
+            detail,
+            output: String::new(),
+            summary: Vec::new(),
+            data: Map::new(),
+        }
+    }
+
+    pub fn output(&mut self, text: &str) {
+        self.output.push_str(text);
+    }
+
+    pub fn say(&mut self, line: impl Into<String>) {
+        self.summary.push(line.into());
+    }
+
+    /// Sets a field of the JSON form.
+    pub fn data(&mut self, key: &str, value: impl Into<Value>) {
+        self.data.insert(key.to_owned(), value.into());
+    }
+
+    /// Findings go to standard error, and the rest to standard output. A closed pipe is no failure.
+    pub fn print(self, is_success: bool) {
+        let findings: Vec<Finding> =
+            self.findings.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect();
+        if self.style == Style::Json {
+            let _ = writeln!(
+                std::io::stdout(),
+                "{:#}",
+                json::report(self.command, is_success, self.data, &findings)
+            );
+            return;
+        }
+        let is_silent = self.style == Style::Quiet && is_success;
+        let _ = anstream::stdout().write_all(self.output.as_bytes());
+        if !is_silent {
+            let _ = anstream::stderr().write_all(text::findings(&findings, &self.detail).as_bytes());
+            let lines = self.summary.into_iter().chain(text::tally(&findings, &self.detail));
+            let _ =
+                anstream::stdout().write_all(lines.map(|line| line + "\n").collect::<String>().as_bytes());
+        }
+    }
+}
+
+/// "1 file", "2 files".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A project's text, safe to show: no credentials, and nothing that a terminal would act on.
+pub fn printable(text: &str) -> String {
+    secret::mask(text).replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
+}

@@ -1,0 +1,199 @@
+//! Findings as people read them: equal ones together, and the gravest first.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use annotate_snippets::{AnnotationKind, Origin, Renderer, Snippet};
+use indexmap::{IndexMap, IndexSet};
+
+use super::{count, printable};
+use crate::digest::Digest;
+use crate::finding::{Code, Finding, Level, Spot};
+use crate::spec::Kind;
+
+/// With more groups than this, warnings go without the line that they point at.
+const ROOMY: usize = 3;
+/// How many more places a group names before it only counts them.
+const NAMED: usize = 4;
+
+/// Which findings are spelled out. The rest are counted.
+#[derive(Debug)]
+pub enum Detail {
+    /// Each on its own, notes included.
+    Everything,
+    /// In groups, except for warnings whose group is in `told`.
+    Grouped { told: BTreeSet<Digest> },
+}
+
+impl Default for Detail {
+    fn default() -> Self {
+        Self::Grouped { told: BTreeSet::new() }
+    }
+}
+
+/// Identifies a warning across runs, wherever in its file it moves.
+pub fn group_digest(finding: &Finding) -> Digest {
+    Digest::of(format!("{:?}", (finding.code, &finding.host, &finding.spec, &finding.message)))
+}
+
+impl Detail {
+    fn shows(&self, finding: &Finding) -> bool {
+        match (self, finding.level) {
+            (Self::Everything, _) | (_, Level::Error | Level::Refusal) => true,
+            (Self::Grouped { told }, Level::Warning) => !told.contains(&group_digest(finding)),
+            // These answer something that this very run did.
+            (Self::Grouped { .. }, Level::Note) => matches!(finding.code, Code::HostStep | Code::Kept),
+        }
+    }
+}
+
+pub fn findings(findings: &[Finding], detail: &Detail) -> String {
+    let is_grouped = matches!(detail, Detail::Grouped { .. });
+    let mut groups: IndexMap<_, Vec<&Finding>> = IndexMap::new();
+    for (index, finding) in findings.iter().enumerate().filter(|(_, finding)| detail.shows(finding)) {
+        let is_conflict = matches!(finding.code, Code::EditedOutput | Code::ForeignFile);
+        let kind = finding.spec.as_ref().map(|(kind, _)| *kind);
+        let message = (!is_conflict).then_some(&finding.message);
+        groups
+            .entry((
+                Reverse(finding.level),
+                finding.code,
+                &finding.host,
+                kind,
+                message,
+                (!is_grouped).then_some(index),
+            ))
+            .or_default()
+            .push(finding);
+    }
+    groups.sort_by_key(|(level, code, ..), _| (*level, *code != Code::AccessWidens));
+    let is_roomy = !is_grouped || groups.len() <= ROOMY;
+    let mut text: String = groups.values().map(|group| render(group, is_roomy)).collect();
+    let refused: IndexSet<String> = findings
+        .iter()
+        .filter(|finding| finding.level == Level::Refusal)
+        .filter_map(Finding::lossy_name)
+        .collect();
+    if !refused.is_empty() {
+        let line = format!("allow-lossy: [{}]", Vec::from_iter(refused).join(", "));
+        text += &format!(
+            "A refused spec is withheld from that host. To write it anyway, pass --allow-lossy or add this to the config:\n  {line}\n"
+        );
+    }
+    text
+}
+
+/// A line on the findings that were not spelled out.
+pub fn tally(findings: &[Finding], detail: &Detail) -> Option<String> {
+    let hidden =
+        |level| findings.iter().filter(|finding| finding.level == level && !detail.shows(finding)).count();
+    let counts = [(hidden(Level::Warning), "known warning"), (hidden(Level::Note), "note")];
+    let parts: Vec<String> = counts
+        .into_iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|(number, noun)| count(number, noun))
+        .collect();
+    (!parts.is_empty()).then(|| format!("{} (-v shows them)", parts.join(" and ")))
+}
+
+fn title(first: &Finding, group: &[&Finding]) -> String {
+    let number = group
+        .iter()
+        .map(|finding| finding.place.as_ref().map(|place| &place.file))
+        .collect::<BTreeSet<_>>()
+        .len();
+    match (&first.host, &first.spec, &first.field) {
+        _ if number == 1 => first.message.clone(),
+        _ if first.code == Code::EditedOutput => {
+            format!("{number} outputs were edited after hostmap wrote them")
+        }
+        _ if first.code == Code::ForeignFile => {
+            format!("{number} files are in the way, and hostmap did not write them")
+        }
+        (Some(host), Some((kind, _)), Some(field))
+            if first.message == format!("{host} cannot honour `{field}`") && first.level < Level::Refusal =>
+        {
+            format!("{host}: {number} {} lose `{field}`", kind.plural())
+        }
+        (_, Some((kind, _)), _) => format!("{} ({number} {})", first.message, kind.plural()),
+        _ => format!("{} ({number} files)", first.message),
+    }
+}
+
+/// The line to show. Where any value may be a credential, it stops after the key.
+fn visible_line(finding: &Finding, spot: &Spot) -> String {
+    let is_prose = finding.place.as_ref().is_some_and(|place| place.file.ends_with(".md"));
+    let holds_values = finding.code == Code::LiteralSecret
+        || (!is_prose && matches!(finding.code, Code::Syntax | Code::DamagedFile))
+        || (matches!(finding.spec, Some((Kind::Mcp, _))) && !spot.text.starts_with("type:"));
+    match spot.text.find([':', '=']).filter(|_| holds_values) {
+        Some(end) if end + 1 < spot.text.len() => printable(&format!("{} ...", &spot.text[..=end])),
+        None if holds_values && spot.text.contains(char::is_alphanumeric) => "...".to_owned(),
+        _ => printable(&spot.text),
+    }
+}
+
+fn render(group: &[&Finding], is_roomy: bool) -> String {
+    let Some(first) = group.first() else { return String::new() };
+    let level = match first.level {
+        Level::Note => annotate_snippets::Level::NOTE,
+        Level::Warning => annotate_snippets::Level::WARNING,
+        Level::Refusal | Level::Error => annotate_snippets::Level::ERROR,
+    };
+    let spot = first.place.as_ref().and_then(|place| place.spot.as_ref());
+    let shown = spot.filter(|_| is_roomy || first.level >= Level::Refusal);
+    let mut title = title(first, group);
+    if let Some(effect) = first.effect.as_ref().filter(|_| shown.is_none()) {
+        title = format!("{title}; {effect}");
+    }
+    let mut message = annotate_snippets::Group::with_title(
+        level.primary_title(printable(&title)).id(first.code.to_string()),
+    );
+    let line = shown.map(|spot| visible_line(first, spot)).unwrap_or_default();
+    match (&first.place, shown) {
+        (Some(place), Some(spot)) => {
+            let indent = line.len() - line.trim_start().len();
+            let start = line.char_indices().nth(spot.column.saturating_sub(1)).map_or(indent, |(at, _)| at);
+            let length = line[start..]
+                .find(|c: char| c.is_whitespace() || ":,]".contains(c))
+                .unwrap_or(line.len() - start);
+            let mark = AnnotationKind::Primary
+                .span(start..start + length)
+                .label(first.effect.as_deref().map(printable));
+            message = message
+                .element(Snippet::source(&line).line_start(spot.line).path(&place.file).annotation(mark));
+        }
+        (Some(place), None) if first.code != Code::Kept => {
+            let origin = Origin::path(&place.file);
+            message = message
+                .element(spot.map_or(origin.clone(), |spot| origin.line(spot.line).char_column(spot.column)));
+        }
+        _ => {}
+    }
+    let files: IndexSet<&str> =
+        group.iter().filter_map(|finding| Some(finding.place.as_ref()?.file.as_str())).collect();
+    // Whoever must act on an error needs every file.
+    let named = if first.level >= Level::Refusal {
+        files.len()
+    } else if is_roomy {
+        NAMED
+    } else {
+        0
+    };
+    let mut others: Vec<String> = files.iter().skip(1).take(named).map(|file| (*file).to_owned()).collect();
+    if !others.is_empty() {
+        others.extend(
+            files
+                .len()
+                .checked_sub(named + 1)
+                .filter(|rest| *rest > 0)
+                .map(|rest| format!("and {rest} more")),
+        );
+        message = message
+            .element(annotate_snippets::Level::NOTE.with_name("also").message(printable(&others.join("\n"))));
+    }
+    if let Some(help) = &first.help {
+        message = message.element(annotate_snippets::Level::HELP.message(printable(help)));
+    }
+    Renderer::styled().render(&[message]) + if shown.is_some() { "\n\n" } else { "\n" }
+}

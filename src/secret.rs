@@ -1,0 +1,81 @@
+//! Recognises credentials, so that they are reported and never printed.
+
+use std::borrow::Cow;
+
+use once_cell::sync::Lazy;
+use regex::{Captures, Regex};
+
+const MASK: &str = "********";
+
+/// Names under which a literal value is taken to be a credential.
+const NAME: &str = r"(?i-u:[\w.-]*(?:token|secret|passw(?:or)?d|passphrase|credentials?|authorization|cookie|api[_-]?key|access[_-]?key|private[_-]?key|[_-](?:key|pat|pass|pwd|auth)))";
+
+/// Each finds a credential as its group `value`.
+static FORMS: Lazy<Vec<Regex>> = Lazy::new(|| {
+    let scheme = r"(?:!literal +)?[\x22']?(?:(?i-u:bearer|basic|token) +)?";
+    [
+        format!(r"{NAME}[\x22']? *[:=] *(?:!literal +)?\x22(?:(?i-u:bearer|basic|token) +)?(?<value>[^\x22$\n][^\x22\n]{{3,}})\x22"),
+        format!(r"{NAME}[\x22']? *[:=] *{scheme}(?<value>[^\s\x22'$\[{{,&][^\s\x22',&\]}}]{{3,}})"),
+        format!(r"--{NAME}[\x22']?[,\s]+(?:- )?[\x22']?(?<value>[^\s\x22'$-][^\s\x22',\]]{{3,}})"),
+        r"://[^/\s:@]+:(?<value>[^/\s@$][^/\s@]*)@".to_owned(),
+        r"(?i-u:bearer) +(?<value>[A-Za-z0-9._~+/=-]{12,})".to_owned(),
+        r"(?-u:\b)(?<value>(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|npm_|hf_|eyJ)[A-Za-z0-9._-]{12,})".to_owned(),
+    ]
+    .iter()
+    .filter_map(|form| Regex::new(form).ok())
+    .collect()
+});
+
+/// Text that stands where a credential could, and is none.
+fn is_harmless(value: &str) -> bool {
+    let word = value.to_ascii_lowercase();
+    matches!(word.as_str(), "true" | "false" | "null" | "none" | "bearer" | "basic" | "token" | "!literal")
+        || value.contains("${")
+        || value.contains("{env:")
+        || value.starts_with(['/', '~', '<'])
+        || value.starts_with("./")
+}
+
+pub fn mask(text: &str) -> Cow<'_, str> {
+    FORMS.iter().fold(Cow::Borrowed(text), |text, form| {
+        let masked = form.replace_all(&text, |found: &Captures| match (found.get(0), found.name("value")) {
+            (Some(all), Some(value)) if !is_harmless(value.as_str()) => {
+                format!("{}{MASK}{}", &text[all.start()..value.start()], &text[value.end()..all.end()])
+            }
+            _ => found[0].to_owned(),
+        });
+        if masked == text { text } else { Cow::Owned(masked.into_owned()) }
+    })
+}
+
+pub fn is_in(text: &str) -> bool {
+    mask(text) != text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn credentials_are_masked_in_every_syntax() {
+        for text in [
+            "API_KEY: hunter2hunter2",
+            "\"Authorization\": \"Bearer hunter2\"",
+            "DB_PASSWORD = \"my hunter2\"",
+            "X-Key: !literal hunter2",
+            "[\"--token\",\n  \"hunter2\"]",
+            "postgres://me:hunter2@db/x",
+            "https://x.test/?api_key=hunter2&a=1",
+            "ghp_hunter2hunter2hunter2",
+        ] {
+            assert!(!mask(text).contains("hunter2"), "{text}");
+        }
+    }
+
+    #[test]
+    fn references_and_settings_are_not_credentials() {
+        for text in ["API_KEY: ${KEY}", "Authorization: Bearer ${T}", "LEVEL: debug", "SSH_KEY: ~/.ssh/id"] {
+            assert!(!is_in(text), "{text}");
+        }
+    }
+}

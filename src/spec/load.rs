@@ -1,0 +1,111 @@
+//! Finds the spec files of a project.
+
+use std::collections::{BTreeMap, HashMap};
+
+use rayon::prelude::*;
+
+use super::read::{Found, read};
+use super::{Kind, Spec, check};
+use crate::config::Config;
+use crate::finding::{Code, Finding, Level, OrReport};
+use crate::path::ProjectPath;
+use crate::table::Catalog;
+use crate::tree::Tree;
+
+pub const SKILL_FILE: &str = "SKILL.md";
+
+/// Files that a desktop leaves behind, which are neither specs nor assets.
+fn is_litter(path: &ProjectPath) -> bool {
+    matches!(path.name(), ".DS_Store" | "Thumbs.db" | "desktop.ini") || path.name().starts_with("._")
+}
+
+/// In the order of kinds, then of paths.
+pub fn load(tree: &Tree, config: &Config, catalog: &Catalog, findings: &mut Vec<Finding>) -> Vec<Spec> {
+    let path = config.source_of(Kind::Instructions);
+    let mut found =
+        vec![Found { kind: Kind::Instructions, folders: String::new(), path, assets: Vec::new() }];
+    for kind in Kind::in_folders() {
+        found.extend(find(tree, kind, &config.source_of(kind), findings));
+    }
+    let read_one = |found: Found| {
+        let mut findings = Vec::new();
+        let source = tree.source(&found.path).or_report(&mut findings).flatten();
+        (source.and_then(|source| read(tree, catalog, found, source, &mut findings)), findings)
+    };
+    let mut specs = Vec::new();
+    for (spec, mut faults) in found.into_par_iter().map(read_one).collect::<Vec<_>>() {
+        specs.extend(spec);
+        findings.append(&mut faults);
+    }
+    findings.extend(duplicates(&specs));
+    findings.extend(check::references(&specs));
+    specs
+}
+
+fn find(tree: &Tree, kind: Kind, folder: &ProjectPath, findings: &mut Vec<Finding>) -> Vec<Found> {
+    let listing = tree.list(folder);
+    let is_skill_file =
+        |path: &&ProjectPath| kind == Kind::Skill && path.name().eq_ignore_ascii_case(SKILL_FILE);
+    let mut skills: BTreeMap<ProjectPath, Vec<ProjectPath>> =
+        listing.files.iter().filter(is_skill_file).map(|path| (path.parent(), Vec::new())).collect();
+    skills.remove(folder);
+    // A `SKILL.md` inside another skill's folder is one of that skill's assets.
+    let owner = |skills: &BTreeMap<ProjectPath, _>, path: &ProjectPath| {
+        let folders = std::iter::successors(Some(path.parent()), |at| (!at.is_root()).then(|| at.parent()));
+        folders.filter(|at| skills.contains_key(at)).last()
+    };
+    for (path, why) in &listing.skipped {
+        // Going on without a spec would remove its outputs. An asset can be done without.
+        let is_spec = owner(&skills, path).is_none() && !path.name().starts_with('.');
+        let level = if is_spec { Level::Error } else { Level::Warning };
+        let finding = Finding::new(level, Code::NotLoaded, format!("`{path}` {why}")).at(path);
+        findings.push(
+            finding.effect("it reaches no host").help("put the file itself here, or link inside the project"),
+        );
+    }
+    let mut found = Vec::new();
+    let above = |path: ProjectPath| path.below(folder).unwrap_or_default().to_owned();
+    for path in listing.files.iter().filter(|path| !is_litter(path)) {
+        let is_spec = match path.extension().as_str() {
+            "md" | "markdown" | "mdc" => kind.has_body(),
+            "yaml" | "yml" => !kind.has_body(),
+            _ => false,
+        };
+        let folders = match owner(&skills, path) {
+            Some(skill) if skill == path.parent() && is_skill_file(&path) => above(skill.parent()),
+            Some(skill) => {
+                skills.entry(skill).or_default().push(path.clone());
+                continue;
+            }
+            None if path.name().starts_with(['.', '#']) || path.name().ends_with('~') => continue,
+            None if is_spec => above(path.parent()),
+            None if path.stem().eq_ignore_ascii_case("readme") => continue,
+            None => {
+                let ending = if kind.has_body() { "md" } else { "yaml" };
+                let finding = Finding::warning(Code::NotLoaded, format!("`{path}` is not a spec")).at(path);
+                findings.push(
+                    finding.help(format!("{} are `.{ending}` files; rename or move it", kind.plural())),
+                );
+                continue;
+            }
+        };
+        found.push(Found { kind, path: path.clone(), folders, assets: Vec::new() });
+    }
+    for skill in found.iter_mut().filter(|found| is_skill_file(&&found.path)) {
+        skill.assets = skills.remove(&skill.path.parent()).unwrap_or_default();
+    }
+    found
+}
+
+fn duplicates(specs: &[Spec]) -> Vec<Finding> {
+    let mut seen: HashMap<(Kind, String), &Spec> = HashMap::new();
+    let clash = |spec| {
+        let spec: &Spec = spec;
+        let first = seen.insert((spec.kind, spec.name.to_lowercase()), spec)?;
+        let message =
+            format!("`{}` and `{}` are both the {} `{}`", first.path, spec.path, spec.kind, spec.name);
+        let finding = Finding::error(Code::DuplicateName, message).at(spec.place("name"));
+        Some(spec.own(finding.help("rename one of them; names must differ in more than case")))
+    };
+    specs.iter().filter_map(clash).collect()
+}

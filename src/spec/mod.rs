@@ -1,0 +1,131 @@
+//! Specs: what users write once, read and validated.
+
+mod check;
+mod fence;
+mod fields;
+pub mod globs;
+mod load;
+mod read;
+
+use serde::{Deserialize, Serialize};
+use strum::IntoEnumIterator;
+
+pub use self::fence::segments;
+pub use self::fields::{normalise, split_tool};
+pub use self::load::{SKILL_FILE, load};
+use crate::finding::{Finding, Place};
+use crate::format::Source;
+use crate::path::ProjectPath;
+use crate::portable::PORTABLE;
+use crate::table::HostId;
+use crate::value::Map;
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+    strum::Display,
+    strum::EnumIter,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Kind {
+    Instructions,
+    Rule,
+    Agent,
+    Skill,
+    Command,
+    Hook,
+    Mcp,
+    Ignore,
+}
+
+impl Kind {
+    /// All but the instructions, which are one file.
+    pub fn in_folders() -> impl Iterator<Item = Self> {
+        Self::iter().filter(|kind| *kind != Self::Instructions)
+    }
+
+    pub fn folder(self) -> &'static str {
+        match self {
+            Self::Instructions => "instructions",
+            Self::Rule => "rules",
+            Self::Agent => "agents",
+            Self::Skill => "skills",
+            Self::Command => "commands",
+            Self::Hook => "hooks",
+            Self::Mcp => "mcps",
+            Self::Ignore => "ignore",
+        }
+    }
+
+    /// Specs of the other kinds are one YAML map.
+    pub fn has_body(self) -> bool {
+        !matches!(self, Self::Hook | Self::Mcp)
+    }
+
+    pub fn plural(self) -> &'static str {
+        match self {
+            Self::Mcp => "MCP servers",
+            Self::Ignore => "ignore specs",
+            other => other.folder(),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Spec {
+    pub kind: Kind,
+    pub name: String,
+    pub path: ProjectPath,
+    pub source: Source,
+    /// Portable and unknown fields, each in its usual spelling and shape.
+    pub fields: Map,
+    /// The `x-<host>` maps.
+    pub overrides: Vec<(HostId, Map)>,
+    pub filter: Filter,
+    pub body: String,
+    /// The other files in a skill's folder.
+    pub assets: Vec<ProjectPath>,
+}
+
+#[derive(Debug, Default)]
+pub struct Filter {
+    /// Empty means every host.
+    pub only: Vec<HostId>,
+    pub except: Vec<HostId>,
+}
+
+impl Filter {
+    pub fn admits(&self, host: &HostId) -> bool {
+        !self.except.contains(host) && (self.only.is_empty() || self.only.contains(host))
+    }
+}
+
+impl Spec {
+    /// The key as its author spelled it.
+    pub fn spelling<'a>(&self, key: &'a str) -> &'a str {
+        let aliases =
+            PORTABLE.field(self.kind, key).map(|field| field.aliases.as_slice()).unwrap_or_default();
+        aliases.iter().find(|alias| self.source.find_key(&[alias]).1 == 1).map_or(key, String::as_str)
+    }
+
+    /// The place of a key, which may be dotted.
+    pub fn place(&self, key: &str) -> Place {
+        self.source.at_key(&self.spelling(key).split('.').collect::<Vec<_>>())
+    }
+
+    /// Makes a finding one about this spec.
+    pub fn own(&self, finding: Finding) -> Finding {
+        let place = finding.place.or_else(|| Some(self.source.at_offset(0)));
+        Finding { spec: Some((self.kind, self.name.clone())), place, ..finding }
+    }
+}

@@ -1,0 +1,251 @@
+//! Routes: how a kind of spec reaches a host.
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use super::{Expression, Regex, Row, Rows};
+use crate::finding::{Code, Level};
+use crate::format::Format;
+use crate::pattern::Pattern;
+use crate::portable::Loss;
+use crate::spec::Kind;
+use crate::value::Map;
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Route {
+    /// Without a kind, the route runs once, with no spec behind it.
+    pub kind: Option<Kind>,
+    /// With `once`, it runs for each output path that fits one of these, binding their placeholders.
+    #[serde(default)]
+    pub once: Vec<Pattern>,
+    pub when: Option<Expression>,
+    /// Runs once for each record in this value of the spec.
+    pub each: Option<String>,
+    /// An extra copy, which does not count as the spec's way to the host.
+    #[serde(default)]
+    pub extra: bool,
+    #[serde(flatten)]
+    pub shape: Shape,
+    #[serde(rename = "as")]
+    pub format: Option<Format>,
+    /// Never claims a file that someone else made.
+    #[serde(default)]
+    pub if_absent: bool,
+    /// Values for placeholders in the path.
+    #[serde(default)]
+    pub slots: Rows,
+    #[serde(default)]
+    pub fields: Rows,
+    /// Instead of `fields`, for an entry that is not a map.
+    pub value: Option<Row>,
+    /// The first case whose `when` holds is taken.
+    #[serde(default)]
+    pub cases: IndexMap<String, Case>,
+    /// Each one whose `when` holds is reported.
+    #[serde(default)]
+    pub checks: IndexMap<String, Remark>,
+    /// Fields that the route honours without a row.
+    #[serde(default)]
+    pub uses: Vec<String>,
+    /// Fields whose loss has another weight here than usual.
+    #[serde(default)]
+    pub drops: IndexMap<String, Loss>,
+    #[serde(default)]
+    pub extras: Extras,
+    #[serde(default)]
+    pub unknown: Unknown,
+    #[serde(default)]
+    pub body: Body,
+    pub template: Option<String>,
+    #[serde(default)]
+    pub limits: Vec<String>,
+    /// What the user must do in the host after one of these files is written.
+    pub notice: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Shape {
+    File(Pattern),
+    /// The path of the main file. The spec's assets go beside it.
+    Folder(Pattern),
+    Section(Section),
+    Entry(Entry),
+}
+
+impl Shape {
+    pub fn path(&self) -> &Pattern {
+        match self {
+            Self::File(path) | Self::Folder(path) => path,
+            Self::Section(section) => &section.file,
+            Self::Entry(entry) => &entry.file,
+        }
+    }
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Section {
+    #[serde(rename = "in")]
+    pub file: Pattern,
+    #[serde(default)]
+    pub holds: Holds,
+    /// Stands above the first section of this route.
+    pub title: Option<String>,
+    /// Moves the body's headings down to this level.
+    pub headings: Option<usize>,
+}
+
+/// How much of a text file is ours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Holds {
+    #[default]
+    Block,
+    File,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Entry {
+    #[serde(rename = "in")]
+    pub file: Pattern,
+    pub at: Address,
+    /// The key of a list inside the entry whose items are the units that we own.
+    pub items: Option<String>,
+    /// The keys that tell one list item from another. Without any, the whole item does.
+    #[serde(default)]
+    pub identity: Vec<String>,
+    /// Keys for the map that holds the entry.
+    #[serde(default)]
+    pub beside: Rows,
+}
+
+/// Keys joined by dots. `[]` at the end means an item of the list there.
+#[derive(Debug, Deserialize)]
+#[serde(from = "String")]
+pub struct Address {
+    pub keys: Vec<Pattern>,
+    pub is_list: bool,
+}
+
+impl Address {
+    /// `\.` is a dot inside a key.
+    pub fn split(dotted: &str) -> Vec<String> {
+        dotted.replace("\\.", "\0").split('.').map(|key| key.replace('\0', ".")).collect()
+    }
+}
+
+impl From<String> for Address {
+    fn from(text: String) -> Self {
+        let keys = Self::split(text.trim_end_matches("[]")).into_iter().map(Pattern::from).collect();
+        Self { keys, is_list: text.ends_with("[]") }
+    }
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Case {
+    /// A case without one is tried last.
+    pub when: Option<Expression>,
+    /// The case that this one is tried before, for patches.
+    pub before: Option<String>,
+    pub set: Map,
+    pub fields: Rows,
+    /// The portable fields that this case stands for.
+    pub means: Map,
+    pub uses: Vec<String>,
+    pub drops: IndexMap<String, Loss>,
+    pub limits: Vec<String>,
+    pub finding: Option<Remark>,
+    /// Writes nothing.
+    pub skip: bool,
+    pub import_only: bool,
+}
+
+/// A finding that a table raises. Its text may hold placeholders.
+#[derive(Debug, Deserialize)]
+pub struct Remark {
+    pub when: Option<Expression>,
+    pub level: Level,
+    pub code: Code,
+    pub field: Option<String>,
+    pub says: Pattern,
+    pub effect: Option<Pattern>,
+    pub help: Option<Pattern>,
+}
+
+/// Where the `x-<host>` keys go that no row names.
+#[derive(Debug, Default, Deserialize)]
+pub struct Extras {
+    /// A row with `each`. Without it, the top level.
+    pub at: Option<String>,
+    /// For a host that rejects any other key.
+    pub only: Option<Vec<String>>,
+}
+
+/// What becomes of top-level keys that are not portable fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Unknown {
+    #[default]
+    Drop,
+    Keep,
+}
+
+/// The native form of each token of a body. A token with no form stays as text, with a warning.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Body {
+    /// The key that takes the body in a structured file.
+    pub key: Option<String>,
+    pub arguments: Option<Form>,
+    pub argument: Option<Form>,
+    pub shell: Option<Form>,
+    pub file: Option<Form>,
+    pub variable: Option<Form>,
+    /// Whether the host would take punctuation after a file's path for part of the path.
+    pub file_ends_at_space: bool,
+    /// Whether the host quotes the arguments that it puts into a shell command.
+    pub quotes_arguments: bool,
+    pub inert: IndexMap<String, Inert>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Form {
+    /// The host reads the portable form.
+    Keep,
+    #[serde(untagged)]
+    Native(Pattern),
+}
+
+/// Rewrites text that the host would act on by accident.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Inert {
+    pub find: Regex,
+    /// `$1` and the like are the groups of `find`.
+    pub put: String,
+    /// Matches that are the host's own syntax, and stay in text that was written for it.
+    pub native: Option<Regex>,
+    /// Whether the host leaves code spans and blocks alone.
+    #[serde(default)]
+    pub outside_code: bool,
+}
+
+impl Route {
+    /// As written, except for `before` and for cases without a condition, which come last.
+    pub fn cases_in_order(&self) -> impl Iterator<Item = &Case> {
+        let position = |(index, case): (usize, &Case)| match case
+            .before
+            .as_ref()
+            .and_then(|next| self.cases.get_index_of(next))
+        {
+            Some(next) => (case.when.is_none(), next, 0),
+            None => (case.when.is_none(), index, 1),
+        };
+        let mut cases: Vec<(usize, &Case)> = self.cases.values().enumerate().collect();
+        cases.sort_by_key(|case| position(*case));
+        cases.into_iter().map(|(_, case)| case)
+    }
+}

@@ -1,0 +1,57 @@
+//! What a path should hold.
+
+use crate::format::Format;
+use crate::path::ProjectPath;
+use crate::table::HostId;
+use crate::value::Value;
+
+#[derive(Debug)]
+pub struct Artifact {
+    /// With links resolved.
+    pub path: ProjectPath,
+    pub hosts: Vec<HostId>,
+    /// False for what a table writes of its own accord.
+    pub has_spec: bool,
+    /// Its spec was refused, so whatever an earlier sync wrote stays.
+    pub held: bool,
+    /// What the user must do in a host once this is written.
+    pub notices: Vec<(HostId, String)>,
+    pub content: Content,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Content {
+    Text {
+        text: String,
+        if_absent: bool,
+    },
+    /// The bytes and mode of another file of the project.
+    Copy(ProjectPath),
+    /// Our part of a text file.
+    Block {
+        text: String,
+        format: Format,
+    },
+    /// Our parts of a structured file.
+    Entries {
+        entries: Vec<Entry>,
+        format: Format,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub keys: Vec<String>,
+    /// Set if the entry is an item of the list at `keys`, not the value there.
+    pub list: Option<List>,
+    pub value: Value,
+    pub hosts: Vec<HostId>,
+    pub held: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct List {
+    /// Set if each item is a group, and we own the items of the list under this key of it.
+    pub items: Option<String>,
+    pub identity: Vec<String>,
+}

@@ -1,0 +1,199 @@
+//! The converters of `via`.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::record::Record;
+use super::route::{Run, Skip};
+use crate::finding::{Code, Finding};
+use crate::portable::PORTABLE;
+use crate::spec::{Kind, globs, split_tool};
+use crate::table::{Converter, Words};
+use crate::value::{self, Map, Value};
+
+impl<'a> Run<'a, '_> {
+    /// `None` means that nothing is written. Whatever that loses has been reported.
+    pub fn convert(
+        &mut self,
+        converter: &'a Converter,
+        source: &str,
+        value: Value,
+    ) -> Result<Option<Value>, Skip> {
+        let restated = self.record.restates(source);
+        let field = restated
+            .into_iter()
+            .find(|field| self.record.fields.contains_key(*field))
+            .unwrap_or(source)
+            .to_owned();
+        let strings = || value::strings(Some(&value));
+        let converted = match converter {
+            Converter::Words(list) => return self.words(list, &field, &value),
+            Converter::Aliases(list) => {
+                let words = self.word_list(list)?;
+                value::map_strings(&value, &mut |word| {
+                    words.native(word).and_then(|mut forms| forms.pop()).unwrap_or_else(|| word.to_owned())
+                })
+            }
+            Converter::Scale(factor) => {
+                value.as_f64().map_or(value, |number| value::number((number * factor * 1e6).round() / 1e6))
+            }
+            Converter::Join(separator) => {
+                return Ok(Some(strings().join(separator))
+                    .filter(|joined| !joined.is_empty())
+                    .map(Value::from));
+            }
+            Converter::ExpandBraces => strings().iter().flat_map(|glob| globs::expand_braces(glob)).collect(),
+            Converter::Not => (value != true).into(),
+            Converter::Slug => self.slug(&field, &strings().concat())?.into(),
+            Converter::Replace(old, new) => value::map_strings(&value, &mut |text| text.replace(old, new)),
+            Converter::InnerKeys(names) => rename_inner_keys(value, names),
+            Converter::Model => return Ok(self.model(&field, value)),
+            Converter::References => return self.references(&field, &value),
+            Converter::Event(strangers) => {
+                self.event(&field, &strings().concat(), *strangers).map(|()| value)?
+            }
+            Converter::Matcher => {
+                self.matcher(&field, &strings().concat());
+                value
+            }
+            Converter::Scripts(folder) => {
+                let folder = self.fill(folder);
+                value::map_strings(&value, &mut |command| self.command(&field, command, &folder))
+            }
+            Converter::Wrap(wrapper) => value::map_strings(&value, &mut |command| {
+                let quoted = format!("'{}'", command.replace('\'', r"'\''"));
+                wrapper
+                    .fill_known(|name| if name == "command" { Some(quoted.clone()) } else { self.text(name) })
+            }),
+            Converter::Inline(route) => self.inline(route, value)?,
+        };
+        Ok(Some(converted))
+    }
+
+    fn word_list(&mut self, name: &str) -> Result<&'a Words, Skip> {
+        self.host()
+            .table
+            .words
+            .get(name)
+            .ok_or_else(|| self.table_fault(format!("there are no words named `{name}`")))
+    }
+
+    fn words(&mut self, list: &str, field: &str, value: &Value) -> Result<Option<Value>, Skip> {
+        let (words, host) = (self.word_list(list)?, &self.host().id);
+        if let Some(word) = value::text(value) {
+            let mut native = words
+                .native(&word)
+                .ok_or_else(|| self.unsupported(field, format!("{host} has no form of `{field}: {word}`")))?;
+            return Ok(if native.len() > 1 { Some(native.into()) } else { native.pop().map(Value::from) });
+        }
+        let mut native = IndexSet::new();
+        for word in value::strings(Some(value)) {
+            let help = format!("name {host}'s own with `x-{host}.{field}`");
+            let whole = split_tool(&word).0;
+            if let Some(forms) = words.native(&word) {
+                native.extend(forms);
+            } else if let Some(forms) = words.native(whole) {
+                native.extend(forms);
+                let finding = Finding::warning(
+                    Code::AccessWidens,
+                    format!("{host} cannot narrow `{whole}` in `{field}`"),
+                );
+                self.report(field, finding.effect("access widens to the whole tool").help(help));
+            } else {
+                let finding = Finding::warning(
+                    Code::LossyField,
+                    format!("{host} has no name for `{word}` in `{field}`"),
+                );
+                self.report(field, finding.effect("it is left out of the list").help(help));
+            }
+        }
+        // An empty list is written too: without the key, a host would allow everything.
+        Ok(Some(native.into_iter().collect()))
+    }
+
+    fn slug(&mut self, field: &str, name: &str) -> Result<String, Skip> {
+        let host = &self.host().id;
+        let lower = name.to_lowercase();
+        let parts = lower
+            .split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '_' | '-'))
+            .filter(|part| !part.is_empty());
+        let slug = parts.collect::<Vec<_>>().join("-").trim_start_matches(['_', '-']).to_owned();
+        if slug.is_empty() {
+            return Err(
+                self.unsupported(field, format!("{host} needs Latin letters or digits in the name `{name}`"))
+            );
+        }
+        if slug != name {
+            let finding = Finding::note(Code::Renamed, format!("{host} does not take the name `{name}`"));
+            self.report(field, finding.effect(format!("it is written as `{slug}`")));
+        }
+        Ok(slug)
+    }
+
+    fn model(&mut self, field: &str, value: Value) -> Option<Value> {
+        let host = self.host();
+        let name = value::text(&value).unwrap_or_default();
+        let is_default =
+            self.spec.and_then(|spec| PORTABLE.field(spec.kind, field)?.default.as_ref()) == Some(&value);
+        let is_foreign = || {
+            !self.record.model_is_native
+                && PORTABLE.vendor_models.as_ref().is_some_and(|names| names.is_match(&name))
+        };
+        if host.table.models.takes.as_ref().is_some_and(|takes| takes.is_match(&name))
+            || !(is_default || host.table.models.closed || is_foreign())
+        {
+            return Some(value);
+        }
+        if !is_default {
+            let finding =
+                Finding::note(Code::ForeignModel, format!("{} does not take the model `{name}`", host.id));
+            self.report(
+                field,
+                finding
+                    .effect("the session's model is used")
+                    .help(format!("choose one with `model: {{ {}: ... }}`", host.id)),
+            );
+        }
+        None
+    }
+
+    fn inline(&mut self, route: &str, value: Value) -> Result<Value, Skip> {
+        let Value::Array(mut items) = value else { return Ok(value) };
+        let (context, host) = (self.context, self.host());
+        let route = host
+            .table
+            .routes
+            .get(route)
+            .ok_or_else(|| self.table_fault(format!("there is no route `{route}`")))?;
+        let servers = context
+            .project
+            .specs
+            .iter()
+            .filter(|spec| spec.kind == Kind::Mcp && spec.filter.admits(&host.id));
+        for server in servers {
+            let Some(item) = items.iter_mut().find(|item| **item == server.name.as_str()) else { continue };
+            let mut record = Record::of(context, server);
+            if record.fields.shift_remove("agent-only").is_some_and(|flag| flag == true)
+                && record.get("disabled") != Some(&true.into())
+            {
+                let mut run = Run::new(context, Some(server), &record, route, 0);
+                if let Ok((_, mut fields)) = run.document() {
+                    run.extras(Some(&mut fields));
+                    *item = Map::from_iter([(server.name.clone(), fields.into())]).into();
+                }
+                self.findings.append(&mut run.findings);
+            }
+        }
+        Ok(items.into())
+    }
+}
+
+fn rename_inner_keys(mut value: Value, names: &IndexMap<String, String>) -> Value {
+    for inner in value.as_object_mut().into_iter().flat_map(Map::values_mut).filter_map(Value::as_object_mut)
+    {
+        *inner = std::mem::take(inner)
+            .into_iter()
+            .map(|(key, item)| (names.get(&key).cloned().unwrap_or(key), item))
+            .collect();
+    }
+    value
+}

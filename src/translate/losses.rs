@@ -1,0 +1,152 @@
+//! Reports what does not reach a host, and weighs it against what the user has accepted.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+
+use super::record::Record;
+use super::route::{Piece, Run, Skip};
+use crate::config::OnUnsupported;
+use crate::finding::{Code, Finding, Level};
+use crate::portable::{Loss, PORTABLE};
+use crate::project::Project;
+use crate::spec::Spec;
+use crate::table::Host;
+
+/// What the routes of one host made of one spec.
+#[derive(Default)]
+pub struct Tally<'a> {
+    reached: bool,
+    skipped: bool,
+    used: HashSet<String>,
+    drops: IndexMap<&'a str, Loss>,
+}
+
+pub enum LeftOut {
+    /// A route turned the spec away, and said why if there was a need.
+    Skipped,
+    Reported(Box<Finding>),
+}
+
+impl LeftOut {
+    pub fn finding(self) -> Option<Finding> {
+        match self {
+            Self::Skipped => None,
+            Self::Reported(finding) => Some(*finding),
+        }
+    }
+}
+
+impl<'a> Tally<'a> {
+    pub fn add(&mut self, run: &Run<'a, '_>, made: &Result<Vec<Piece>, Skip>) {
+        match made {
+            Err(Skip) => self.skipped = true,
+            Ok(pieces) if pieces.is_empty() => {}
+            Ok(_) => {
+                self.reached = true;
+                self.used.extend(run.used.iter().chain(&run.placed).cloned());
+                self.drops.extend(&run.drops);
+            }
+        }
+    }
+
+    pub fn left_out(&self, host: &Host, spec: &Spec, record: &Record) -> Option<LeftOut> {
+        let (host, kinds) = (&host.id, spec.kind.plural());
+        let is_disabled = PORTABLE.field(spec.kind, "disabled").is_some()
+            && record.get("disabled").is_some_and(|flag| flag == true);
+        let finding = match self.reached {
+            true if is_disabled && !self.used.contains("disabled") => {
+                Finding::note(Code::LeftOut, format!("disabled {kinds} are left out for {host}"))
+                    .at(spec.place("disabled"))
+            }
+            true => return None,
+            false if self.skipped => return Some(LeftOut::Skipped),
+            false => Finding::warning(Code::Unsupported, format!("{host} does not support {kinds}"))
+                .field(spec.kind.to_string())
+                .effect("the spec is left out")
+                .help(format!("add `targets-exclude: [{host}]`, or set `on-unsupported: silent`")),
+        };
+        Some(LeftOut::Reported(finding.into()))
+    }
+
+    pub fn losses(&self, host: &Host, spec: &Spec, record: &Record) -> Vec<Finding> {
+        let lost = record.fields.iter().filter(|(key, _)| !self.used.contains(*key));
+        let changed = lost.filter(|(key, value)| {
+            PORTABLE.field(spec.kind, key).is_none_or(|field| field.default.as_ref() != Some(value))
+        });
+        changed.filter_map(|(key, _)| loss(host, spec, key, self.drops.get(key.as_str()).copied())).collect()
+    }
+}
+
+/// The finding for a field that does not reach a host, unless that costs nothing.
+pub fn loss(host: &Host, spec: &Spec, key: &str, weight: Option<Loss>) -> Option<Finding> {
+    let field = PORTABLE.field(spec.kind, key);
+    let level = weight.or(field.map(|field| field.loss)).unwrap_or_default().level()?;
+    let code = if field.is_some_and(|field| field.widens) { Code::AccessWidens } else { Code::LossyField };
+    let (host, spelling) = (&host.id, spec.spelling(key));
+    let effect = field.map_or("it is not a portable key, and is not written", |field| {
+        field.effect.as_deref().unwrap_or("it is not written")
+    });
+    let way_out = if field.is_some() {
+        format!("add `targets-exclude: [{host}]`")
+    } else {
+        "move it under `x-<host>`".to_owned()
+    };
+    let finding = Finding::new(level, code, format!("{host} cannot honour `{spelling}`"))
+        .at(spec.place(key))
+        .field(spelling)
+        .effect(effect);
+    Some(match level {
+        Level::Note => finding,
+        _ => finding.help(format!("{way_out}, or accept it with `allow-lossy: [{host}.{spelling}]`")),
+    })
+}
+
+/// The user's say in how grave a loss is.
+pub struct Gate {
+    refusals: bool,
+    /// Each `host.field`, under the host's own name.
+    accepted: HashSet<String>,
+    on_unsupported: OnUnsupported,
+}
+
+impl Gate {
+    pub fn new(project: &Project, allow_lossy: bool) -> Self {
+        let config = &project.config;
+        let entries = config.allow_lossy.listed.iter().filter_map(|entry| entry.split_once('.'));
+        let hosts = |name| project.catalog.expand(name).unwrap_or_default();
+        Self {
+            refusals: allow_lossy || config.allow_lossy.refusals,
+            accepted: entries
+                .flat_map(|(name, field)| hosts(name).into_iter().map(move |host| format!("{host}.{field}")))
+                .collect(),
+            on_unsupported: config.on_unsupported,
+        }
+    }
+
+    fn is_listed(&self, finding: &Finding) -> bool {
+        let (Some(host), Some(field)) = (&finding.host, &finding.field) else { return false };
+        let known = finding.spec.as_ref().map(|(kind, _)| (*kind, PORTABLE.canonical(*kind, field)));
+        let aliases = known
+            .and_then(|(kind, key)| PORTABLE.field(kind, key))
+            .into_iter()
+            .flat_map(|field| &field.aliases);
+        let mut names = aliases.map(String::as_str).chain([field.as_str()]).chain(known.map(|(_, key)| key));
+        names.any(|name| self.accepted.contains(&format!("{host}.{name}")))
+    }
+
+    pub fn weigh(&self, findings: &mut Vec<Finding>) {
+        findings.retain(|finding| {
+            finding.code != Code::Unsupported || self.on_unsupported != OnUnsupported::Silent
+        });
+        for finding in
+            findings.iter_mut().filter(|finding| matches!(finding.level, Level::Warning | Level::Refusal))
+        {
+            if self.is_listed(finding) || (finding.level == Level::Refusal && self.refusals) {
+                (finding.level, finding.help) = (Level::Note, None);
+            } else if finding.code == Code::Unsupported && self.on_unsupported == OnUnsupported::Error {
+                finding.level = Level::Error;
+            }
+        }
+    }
+}

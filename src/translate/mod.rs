@@ -1,0 +1,139 @@
+//! The interpreter: runs specs through tables, giving artifacts and findings. It writes nothing.
+
+mod artifact;
+mod assemble;
+mod body;
+mod convert;
+mod events;
+mod limits;
+mod losses;
+mod record;
+mod references;
+mod route;
+mod rows;
+mod scripts;
+mod tokens;
+
+use rayon::prelude::*;
+
+pub use self::artifact::{Artifact, Content, Entry};
+pub use self::losses::Gate;
+use self::record::Record;
+use self::route::{Piece, Run};
+use crate::config::Layout;
+use crate::finding::{Code, Finding, Level};
+use crate::project::Project;
+use crate::spec::Spec;
+use crate::table::Host;
+use crate::value::{Map, Value};
+
+/// One host of one project.
+struct Context<'a> {
+    project: &'a Project,
+    host: &'a Host,
+    /// The values that every expression and template can read.
+    globals: Map,
+}
+
+/// The artifacts of `specs` for every host of the project, in order of path.
+pub fn translate(
+    project: &Project,
+    specs: &[&Spec],
+    gate: &Gate,
+    findings: &mut Vec<Finding>,
+) -> Vec<Artifact> {
+    let contexts: Vec<Context> = project.hosts.iter().map(|host| Context::new(project, host)).collect();
+    let jobs: Vec<(&Context, Option<&Spec>)> = contexts
+        .iter()
+        .flat_map(|context| specs.iter().copied().map(Some).chain([None]).map(move |spec| (context, spec)))
+        .collect();
+    let run = |(context, spec)| {
+        let mut findings = Vec::new();
+        let mut pieces = match spec {
+            Some(spec) => Context::spec(context, spec, &mut findings),
+            None => Context::once(context, &mut findings),
+        };
+        gate.weigh(&mut findings);
+        let is_refused = findings.iter().any(|finding| finding.level == Level::Refusal);
+        pieces.iter_mut().for_each(|piece| piece.held = is_refused);
+        (pieces, findings)
+    };
+    let (pieces, faults): (Vec<_>, Vec<_>) = jobs.into_par_iter().map(run).unzip();
+    findings.extend(faults.into_iter().flatten());
+    let mut late = Vec::new();
+    let artifacts = assemble::assemble(project, pieces.into_iter().flatten().collect(), &mut late);
+    gate.weigh(&mut late);
+    findings.append(&mut late);
+    artifacts
+}
+
+impl<'a> Context<'a> {
+    fn new(project: &'a Project, host: &'a Host) -> Self {
+        let described =
+            |(name, tier): (&String, &Map)| Some((name.clone(), tier.get("description")?.clone()));
+        let globals = Map::from_iter([
+            ("host".to_owned(), host.id.as_str().into()),
+            ("outputs".to_owned(), host.outputs.clone()),
+            ("legacy".to_owned(), (project.config.layout == Layout::Legacy).into()),
+            ("tiers".to_owned(), project.config.models.iter().filter_map(described).collect()),
+        ]);
+        Self { project, host, globals }
+    }
+
+    fn spec(&'a self, spec: &'a Spec, findings: &mut Vec<Finding>) -> Vec<Piece<'a>> {
+        if !spec.filter.admits(&self.host.id) {
+            return Vec::new();
+        }
+        let record = Record::of(self, spec);
+        let mut tally = losses::Tally::default();
+        let mut pieces = Vec::new();
+        let mut own = Vec::new();
+        for (order, route) in
+            self.host.table.routes.values().enumerate().filter(|(_, route)| route.kind == Some(spec.kind))
+        {
+            let mut run = Run::new(self, Some(spec), &record, route, order);
+            let made = run.all();
+            if !route.extra {
+                tally.add(&run, &made);
+            }
+            pieces.extend(made.unwrap_or_default());
+            own.append(&mut run.findings);
+        }
+        if let Some(reason) = tally.left_out(self.host, spec, &record) {
+            own.retain(|finding| {
+                finding.level >= Level::Refusal || matches!(finding.code, Code::Unsupported | Code::LeftOut)
+            });
+            own.extend(reason.finding());
+            pieces.clear();
+        } else {
+            own.extend(tally.losses(self.host, spec, &record));
+        }
+        findings.extend(own.into_iter().map(|finding| spec.own(finding.host(&self.host.id))));
+        pieces
+    }
+
+    /// Runs the routes that have no spec behind them.
+    fn once(&'a self, findings: &mut Vec<Finding>) -> Vec<Piece<'a>> {
+        let mut pieces = Vec::new();
+        for (order, route) in
+            self.host.table.routes.values().enumerate().filter(|(_, route)| route.kind.is_none())
+        {
+            let paths =
+                self.host.outputs.as_object().into_iter().flat_map(Map::values).filter_map(Value::as_str);
+            let fits = paths.flat_map(|path| {
+                route.once.iter().filter_map(|form| form.bind(path, &|_, part| !part.contains('/')))
+            });
+            let mut bindings: Vec<_> =
+                if route.once.is_empty() { vec![Default::default()] } else { fits.collect() };
+            bindings.dedup();
+            for bound in bindings {
+                let record =
+                    Record::bare(bound.into_iter().map(|(name, text)| (name, text.into())).collect());
+                let mut run = Run::new(self, None, &record, route, order);
+                pieces.extend(run.all().unwrap_or_default());
+                findings.extend(run.findings.into_iter().map(|finding| finding.host(&self.host.id)));
+            }
+        }
+        pieces
+    }
+}

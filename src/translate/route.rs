@@ -1,0 +1,368 @@
+//! Runs one route on one record.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+
+use super::Context;
+use super::artifact::{Entry, List};
+use super::record::Record;
+use crate::finding::{Code, Finding};
+use crate::format::Format;
+use crate::path::ProjectPath;
+use crate::pattern::Pattern;
+use crate::portable::Loss;
+use crate::spec::Spec;
+use crate::table::{self, Address, Case, Expression, Host, Remark, Route, Shape};
+use crate::value::{self, Map, Value};
+
+/// One route's contribution to one path. Its body is rendered later, once the path's readers are known.
+pub struct Piece<'a> {
+    pub host: &'a Host,
+    pub spec: Option<&'a Spec>,
+    pub route: &'a Route,
+    pub case: Option<&'a Case>,
+    /// The route's position in its table.
+    pub order: usize,
+    pub path: ProjectPath,
+    pub held: bool,
+    pub part: Part,
+}
+
+pub enum Part {
+    /// Native fields, and for a template the values that it may read.
+    Document {
+        fields: Map,
+        values: Map,
+    },
+    Section {
+        values: Map,
+    },
+    Entry(Entry),
+    Copy(ProjectPath),
+}
+
+impl Piece<'_> {
+    pub fn format(&self) -> Format {
+        self.route.format.unwrap_or_else(|| Format::of(&self.path))
+    }
+
+    /// Makes a finding one about this piece's host and spec.
+    pub fn own(&self, finding: Finding) -> Finding {
+        let finding = finding.host(&self.host.id);
+        match self.spec {
+            Some(spec) => spec.own(finding),
+            None => finding,
+        }
+    }
+}
+
+/// The spec does not take this route. The reason, if it needs one, is among the findings.
+pub struct Skip;
+
+pub struct Run<'a, 'r> {
+    pub context: &'a Context<'a>,
+    pub spec: Option<&'a Spec>,
+    pub record: &'r Record,
+    pub route: &'a Route,
+    order: usize,
+    /// The current record of each enclosing `each`.
+    pub locals: Vec<Map>,
+    /// The fields that have reached the host or have been reported.
+    pub used: HashSet<String>,
+    /// The `x-<host>` keys that a row has taken.
+    pub placed: HashSet<String>,
+    pub drops: IndexMap<&'a str, Loss>,
+    /// Scripts to copy: to, from.
+    pub copies: Vec<(ProjectPath, ProjectPath)>,
+    pub findings: Vec<Finding>,
+}
+
+impl<'a, 'r> Run<'a, 'r> {
+    pub fn new(
+        context: &'a Context<'a>,
+        spec: Option<&'a Spec>,
+        record: &'r Record,
+        route: &'a Route,
+        order: usize,
+    ) -> Self {
+        Self {
+            context,
+            spec,
+            record,
+            route,
+            order,
+            locals: Vec::new(),
+            used: HashSet::new(),
+            placed: HashSet::new(),
+            drops: IndexMap::new(),
+            copies: Vec::new(),
+            findings: Vec::new(),
+        }
+    }
+
+    pub fn host(&self) -> &'a Host {
+        self.context.host
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        let local = self.locals.iter().rev().find_map(|locals| locals.get(name));
+        local.or_else(|| self.context.globals.get(name)).or_else(|| self.record.get(name))
+    }
+
+    pub fn holds(&mut self, when: Option<&Expression>) -> Result<bool, Skip> {
+        let Some(when) = when else { return Ok(true) };
+        // An expression cannot spell `agent-only`.
+        let verdict = when.holds(|name| self.get(name).or_else(|| self.get(&name.replace('_', "-"))));
+        verdict.map_err(|error| {
+            let detail = error.detail().map_or_else(|| error.kind().to_string(), str::to_owned);
+            self.table_fault(format!("`{}` fails: {detail}", when.text))
+        })
+    }
+
+    pub fn table_fault(&mut self, what: String) -> Skip {
+        let host = &self.host().id;
+        let finding = Finding::error(Code::InvalidTable, format!("the table for {host}: {what}"));
+        self.findings.push(finding.help(format!("correct `.hostmap/mappings/{host}.yaml`")));
+        Skip
+    }
+
+    /// Reports a finding about one field of the spec.
+    pub fn report(&mut self, field: &str, finding: Finding) {
+        let key = field
+            .strip_prefix("x.")
+            .map_or_else(|| field.to_owned(), |key| format!("x-{}.{key}", self.host().id));
+        let place = self.spec.map(|spec| spec.place(&key));
+        let name = field.trim_start_matches("x.").split('.').next().unwrap_or_default();
+        self.findings.push(Finding { place, ..finding.field(name) });
+    }
+
+    /// Reports that the spec cannot reach the host because of one field.
+    pub fn unsupported(&mut self, field: &str, message: String) -> Skip {
+        let help = format!("add `targets-exclude: [{}]`", self.host().id);
+        self.report(
+            field,
+            Finding::warning(Code::Unsupported, message).effect("the spec is left out").help(help),
+        );
+        Skip
+    }
+
+    /// The text for a placeholder.
+    pub fn text(&self, name: &str) -> Option<String> {
+        self.host()
+            .output(name)
+            .or_else(|| self.get(name).map(|value| value::strings(Some(value)).join(", ")))
+    }
+
+    pub fn fill(&self, pattern: &Pattern) -> String {
+        pattern.fill_known(|name| self.text(name))
+    }
+
+    fn remark(&mut self, remark: &Remark) {
+        let finding = Finding {
+            effect: remark.effect.as_ref().map(|effect| self.fill(effect)),
+            help: remark.help.as_ref().map(|help| self.fill(help)),
+            ..Finding::new(remark.level, remark.code, self.fill(&remark.says))
+        };
+        match &remark.field {
+            Some(field) => self.report(field, finding),
+            None => self.findings.push(finding),
+        }
+    }
+
+    /// Notes that a value has reached the host.
+    pub fn honour(&mut self, name: &str) {
+        self.used.extend(self.record.honours(name).into_iter().map(str::to_owned));
+        self.placed.extend(name.strip_prefix("x.").map(str::to_owned));
+    }
+
+    /// No pieces means that the route is not for this spec.
+    pub fn all(&mut self) -> Result<Vec<Piece<'a>>, Skip> {
+        if !self.holds(self.route.when.as_ref())? {
+            return Ok(Vec::new());
+        }
+        match &self.route.each {
+            Some(name) => Ok(self.for_each(name, Self::one)?.into_iter().flatten().collect()),
+            None => self.one(),
+        }
+    }
+
+    pub fn for_each<T>(
+        &mut self,
+        name: &str,
+        mut step: impl FnMut(&mut Self) -> Result<T, Skip>,
+    ) -> Result<Vec<T>, Skip> {
+        let records: Vec<Map> = self
+            .get(name)
+            .map(value::items)
+            .unwrap_or_default()
+            .iter()
+            .filter_map(Value::as_object)
+            .cloned()
+            .collect();
+        self.honour(name);
+        let mut visit = |record| {
+            self.locals.push(record);
+            let result = step(self);
+            self.locals.pop();
+            result
+        };
+        records.into_iter().map(&mut visit).collect()
+    }
+
+    fn choose_case(&mut self) -> Result<Option<&'a Case>, Skip> {
+        for case in self.route.cases_in_order().filter(|case| !case.import_only) {
+            if self.holds(case.when.as_ref())? {
+                case.finding.iter().for_each(|remark| self.remark(remark));
+                return if case.skip { Err(Skip) } else { Ok(Some(case)) };
+            }
+        }
+        Ok(None)
+    }
+
+    /// The native keys of the record.
+    pub fn document(&mut self) -> Result<(Option<&'a Case>, Map), Skip> {
+        let (route, case) = (self.route, self.choose_case()?);
+        let mut fields = Map::new();
+        if let Some(case) = case {
+            fields.clone_from(&case.set);
+            self.rows(&case.fields, &mut fields)?;
+            case.uses.iter().chain(case.means.keys()).for_each(|name| self.honour(name));
+        }
+        self.rows(&route.fields, &mut fields)?;
+        route.uses.iter().for_each(|name| self.honour(name));
+        let drops = route.drops.iter().chain(case.into_iter().flat_map(|case| &case.drops));
+        self.drops.extend(drops.map(|(field, loss)| (field.as_str(), *loss)));
+        for check in route.checks.values() {
+            if self.holds(check.when.as_ref())? {
+                self.remark(check);
+            }
+        }
+        Ok((case, fields))
+    }
+
+    fn one(&mut self) -> Result<Vec<Piece<'a>>, Skip> {
+        let route = self.route;
+        let (case, mut fields) = self.document()?;
+        let slots = self.slots()?;
+        let path = self.address(route.shape.path(), &slots, &fields)?;
+        let path = self.confine(&path)?;
+        let mut parts = Vec::new();
+        match &route.shape {
+            Shape::Entry(entry) => {
+                parts.extend(
+                    self.entries(entry, &slots, fields)?
+                        .into_iter()
+                        .map(|entry| (path.clone(), Part::Entry(entry))),
+                );
+            }
+            Shape::Section(_) => {
+                self.extras(None);
+                parts.push((path, Part::Section { values: self.template_values(&slots) }));
+            }
+            Shape::File(_) | Shape::Folder(_) => {
+                self.extras(Some(&mut fields));
+                if let (Shape::Folder(_), Some(spec)) = (&route.shape, self.spec) {
+                    let moved =
+                        |asset: &ProjectPath| path.parent().join(asset.below(&spec.path.parent())?).ok();
+                    parts.extend(
+                        spec.assets
+                            .iter()
+                            .filter_map(|asset| Some((moved(asset)?, Part::Copy(asset.clone())))),
+                    );
+                }
+                parts.push((path, Part::Document { fields, values: self.template_values(&slots) }));
+            }
+        }
+        parts.extend(self.copies.drain(..).map(|(to, from)| (to, Part::Copy(from))));
+        let (host, spec, order) = (self.host(), self.spec, self.order);
+        Ok(parts
+            .into_iter()
+            .map(|(path, part)| Piece { host, spec, route, case, order, path, held: false, part })
+            .collect())
+    }
+
+    fn template_values(&self, slots: &Map) -> Map {
+        if self.route.template.is_none() {
+            return Map::new();
+        }
+        let mut values = self.record.values();
+        values.extend([&self.context.globals, slots].into_iter().chain(&self.locals).flat_map(Map::clone));
+        values
+    }
+
+    fn slots(&mut self) -> Result<Map, Skip> {
+        let mut slots = Map::new();
+        for (key, row) in &self.route.slots {
+            let Some(value) = self.compute(key, row)? else {
+                return Err(
+                    self.unsupported(key, format!("{} needs `{key}` to place this spec", self.host().id))
+                );
+            };
+            slots.insert(key.clone(), value);
+        }
+        Ok(slots)
+    }
+
+    /// Fills a path or a key from the slots, the outputs, the native fields and the record, in that order.
+    fn address(&mut self, pattern: &Pattern, slots: &Map, fields: &Map) -> Result<String, Skip> {
+        let mut read = Vec::new();
+        let filled = pattern.fill(|name| {
+            let native = || fields.get(name).and_then(value::text);
+            slots
+                .get(name)
+                .and_then(value::text)
+                .or_else(|| self.host().output(name))
+                .or_else(native)
+                .or_else(|| {
+                    read.push(name.to_owned());
+                    self.text(name)
+                })
+        });
+        read.iter().for_each(|name| self.honour(name));
+        filled.map_err(|name| self.table_fault(format!("`<{name}>` in `{pattern}` has no value")))
+    }
+
+    pub fn confine(&mut self, path: &str) -> Result<ProjectPath, Skip> {
+        let fault = match ProjectPath::new(path) {
+            Ok(path) => match path.unportable_part() {
+                None if !path.is_root() => return Ok(path),
+                part => format!(
+                    "cannot be checked out on every system, because of `{}`",
+                    part.unwrap_or_default()
+                ),
+            },
+            Err(error) => error.to_string(),
+        };
+        let finding =
+            Finding::error(Code::UnsafePath, format!("the output `{}` {fault}", path.escape_debug()));
+        self.report("name", finding.help("change the name, scope or output key that it is made of"));
+        Err(Skip)
+    }
+
+    fn entries(&mut self, shape: &'a table::Entry, slots: &Map, mut fields: Map) -> Result<Vec<Entry>, Skip> {
+        let keys: Vec<String> =
+            shape.at.keys.iter().map(|key| self.address(key, slots, &fields)).collect::<Result<_, _>>()?;
+        let mut beside = Vec::new();
+        for (key, row) in &shape.beside {
+            let above = keys.iter().take(keys.len().saturating_sub(1)).cloned();
+            beside.extend(
+                self.row(key, row)?.map(|value| (above.chain(Address::split(key)).collect(), None, value)),
+            );
+        }
+        let value = match &self.route.value {
+            Some(row) => self.compute("value", row)?,
+            None => {
+                self.extras(Some(&mut fields));
+                Some(fields.into())
+            }
+        };
+        let list =
+            shape.at.is_list.then(|| List { items: shape.items.clone(), identity: shape.identity.clone() });
+        let entries = beside.into_iter().chain(value.map(|value| (keys, list, value)));
+        let hosts = vec![self.host().id.clone()];
+        Ok(entries
+            .map(|(keys, list, value)| Entry { keys, list, value, hosts: hosts.clone(), held: false })
+            .collect())
+    }
+}

@@ -1,0 +1,136 @@
+//! Fills native keys from rows and from `x-<host>`.
+
+use super::route::{Run, Skip};
+use crate::finding::{Code, Finding};
+use crate::pattern::Pattern;
+use crate::portable::PORTABLE;
+use crate::suggest;
+use crate::table::{Address, Row, Rows, Unknown};
+use crate::value::{self, Map, Value};
+
+impl<'a> Run<'a, '_> {
+    pub fn rows(&mut self, rows: &'a Rows, fields: &mut Map) -> Result<(), Skip> {
+        for (key, row) in rows {
+            if let Some(value) = self.row(key, row)? {
+                value::set(fields, &Address::split(key), value);
+            }
+        }
+        Ok(())
+    }
+
+    /// The value of a native key. An `x-<host>` key of that name replaces it, or with `+` adds to it.
+    pub fn row(&mut self, key: &str, row: &'a Row) -> Result<Option<Value>, Skip> {
+        let (record, takes_overrides) = (self.record, !self.route.extra);
+        let given = |key: &str| record.x.get(key).filter(|_| takes_overrides).cloned();
+        let mut value = match given(key) {
+            Some(native) => {
+                self.placed.insert(key.to_owned());
+                self.replace(key, row);
+                Some(native).filter(|native| !native.is_null())
+            }
+            None => self.compute(key, row)?.filter(|value| Some(value) != row.default.as_ref()),
+        };
+        let appending = format!("{key}+");
+        if let Some(more) = given(&appending) {
+            self.placed.insert(appending);
+            let separator = row.via.iter().find_map(|converter| converter.separator());
+            let all: Value = value.iter().chain([&more]).flat_map(value::items).cloned().collect();
+            value =
+                Some(separator.map_or_else(
+                    || all.clone(),
+                    |separator| value::strings(Some(&all)).join(separator).into(),
+                ));
+        }
+        Ok(value)
+    }
+
+    /// Notes that an override stands in for all that a row would have read.
+    fn replace(&mut self, key: &str, row: &Row) {
+        for row in row.chain() {
+            let restated = row.source(key).map(|source| self.record.restates(source)).unwrap_or_default();
+            self.used.extend(restated.into_iter().map(str::to_owned));
+            row.fields.iter().for_each(|(key, row)| self.replace(key, row));
+        }
+    }
+
+    /// The value of the first row in the chain that has one.
+    pub fn compute(&mut self, key: &str, first: &'a Row) -> Result<Option<Value>, Skip> {
+        for row in first.chain() {
+            if !self.holds(row.when.as_ref())? {
+                continue;
+            }
+            let source = row.source(key).unwrap_or(key);
+            let value = match (&row.set, &row.each) {
+                (Some(constant), _) => {
+                    Some(value::map_strings(constant, &mut |text| self.fill(&Pattern::new(text))))
+                }
+                (None, Some(name)) => Some(self.list(name, &row.fields)?),
+                (None, None) => self.get(source).cloned(),
+            };
+            let Some(value) = value else { continue };
+            if row.set.is_none() {
+                self.honour(source);
+            }
+            return row.via.iter().try_fold(Some(value), |value, converter| match value {
+                Some(value) => self.convert(converter, source, value),
+                None => Ok(None),
+            });
+        }
+        Ok(None)
+    }
+
+    fn list(&mut self, name: &str, rows: &'a Rows) -> Result<Value, Skip> {
+        let items = self.for_each(name, |run| {
+            let mut fields = Map::new();
+            run.rows(rows, &mut fields).map(|()| Value::from(fields))
+        })?;
+        if items.is_empty() {
+            return Err(self.unsupported("name", format!("this spec has no {name} for {}", self.host().id)));
+        }
+        Ok(items.into())
+    }
+
+    /// Adds the unknown keys that the host tolerates, and the `x-<host>` keys that no row took.
+    pub fn extras(&mut self, mut fields: Option<&mut Map>) {
+        let (record, route) = (self.record, self.route);
+        let Some(spec) = self.spec.filter(|_| !route.extra) else { return };
+        if let (Unknown::Keep, Some(fields)) = (route.unknown, fields.as_deref_mut()) {
+            for (key, value) in
+                record.fields.iter().filter(|(key, _)| PORTABLE.field(spec.kind, key).is_none())
+            {
+                if self.used.insert(key.clone()) {
+                    fields.entry(key).or_insert_with(|| value.clone());
+                }
+            }
+        }
+        let mut extras = Map::new();
+        for (key, value) in record.x.as_object().into_iter().flatten() {
+            let portable = PORTABLE.canonical(spec.kind, key);
+            if self.placed.contains(key) || self.used.contains(portable) || key == "name" || value.is_null() {
+                continue;
+            }
+            let allowed = route.extras.only.as_ref();
+            if fields.is_some() && allowed.is_none_or(|allowed| allowed.contains(key)) {
+                extras.insert(key.trim_end_matches('+').to_owned(), value.clone());
+                self.placed.insert(portable.to_owned());
+            } else if PORTABLE.field(spec.kind, portable).is_none() {
+                let known = route.fields.keys().chain(allowed.into_iter().flatten()).map(String::as_str);
+                let finding = Finding::warning(
+                    Code::LossyField,
+                    format!("{} does not take the key `{key}` here", self.host().id),
+                );
+                self.report(
+                    &format!("x.{key}"),
+                    finding.effect("it is not written").help(suggest::help(key, known)),
+                );
+            }
+        }
+        let Some(fields) = fields else { return };
+        match route.extras.at.as_ref().and_then(|key| fields.get_mut(key)?.as_array_mut()) {
+            Some(items) => {
+                items.iter_mut().filter_map(Value::as_object_mut).for_each(|item| value::merge(item, &extras))
+            }
+            None => value::merge(fields, &extras),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Points a hook command at the host's copy of its scripts and at the host's project variable.
+
+use super::route::Run;
+use crate::config::Layout;
+use crate::finding::{Code, Finding};
+use crate::path::ProjectPath;
+use crate::portable::PORTABLE;
+
+fn is_path_char(c: char) -> bool {
+    c.is_alphanumeric() || "-_./+@".contains(c)
+}
+
+impl Run<'_, '_> {
+    pub fn command(&mut self, field: &str, command: &str, folder: &str) -> String {
+        let layout = self.context.project.config.layout;
+        let mut command = command.to_owned();
+        for named in &PORTABLE.script_folders {
+            let tool = named.trim_start_matches('.').split('/').next();
+            // Outside a legacy project, a path with no script behind it is the user's own file.
+            command = rewrite(&command, named, |script| {
+                (self.copy(script, tool, folder) || layout == Layout::Legacy).then_some(folder)
+            });
+        }
+        let own = layout.path("scripts");
+        command = rewrite(&command, own.as_str(), |script| {
+            if !self.copy(script, None, folder) {
+                let finding =
+                    Finding::error(Code::UnknownReference, format!("there is no script `{own}/{script}`"));
+                self.report(field, finding.help("add the script, or correct the command"));
+            }
+            Some(folder)
+        });
+        project_variable(&command, self.host().table.project_variable.as_deref())
+    }
+
+    /// Plans the copy of a script, preferring a version for this host. False if there is none.
+    fn copy(&mut self, script: &str, tool: Option<&str>, folder: &str) -> bool {
+        let project = self.context.project;
+        let scripts = project.config.layout.path("scripts");
+        let folders = self.host().names().rev().map(|host| host.as_str()).chain(tool).chain(["."]);
+        let mut candidates = folders.filter_map(|inside| scripts.join(inside).ok()?.join(script).ok());
+        let found = candidates
+            .find(|path| project.tree.is_file(path))
+            .zip(ProjectPath::new(&format!("{folder}/{script}")).ok());
+        found.map(|(from, to)| self.copies.push((to, from))).is_some()
+    }
+}
+
+/// Replaces the folder in each mention of `folder/script` with the one that `moved` gives.
+fn rewrite<'a>(command: &str, folder: &str, mut moved: impl FnMut(&str) -> Option<&'a str>) -> String {
+    let prefix = format!("{folder}/");
+    let mut pieces = command.split(&prefix);
+    let mut rewritten = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let word = piece.split(|c| !is_path_char(c)).next().unwrap_or_default();
+        // A quoted path may hold spaces.
+        let quote = rewritten
+            .trim_end_matches(|c| is_path_char(c) || "${}".contains(c))
+            .chars()
+            .last()
+            .filter(|c| "\"'".contains(*c));
+        let quoted = quote
+            .and_then(|quote| piece.split_once(quote))
+            .map(|(script, _)| script)
+            .filter(|_| !word.contains('.'));
+        let script = quoted.filter(|script| script.contains('.')).unwrap_or(word);
+        let is_elsewhere =
+            ["~/", "$HOME/", "${HOME}/", "$HOME\"/"].iter().any(|home| rewritten.ends_with(home))
+                || script.is_empty();
+        let new = if is_elsewhere { None } else { moved(script) };
+        rewritten.extend([new.unwrap_or(folder), "/", piece]);
+    }
+    rewritten
+}
+
+/// Respells the portable project variable, except in single quotes or after a backslash.
+fn project_variable(command: &str, native: Option<&str>) -> String {
+    let name = PORTABLE.project_variable.as_str();
+    let forms = [
+        (format!("${{{name}}}"), native.map(|native| format!("${{{native}}}"))),
+        (format!("${name}"), native.map(|native| format!("${native}"))),
+    ];
+    let (mut result, mut rest, mut quote) = (String::new(), command, None);
+    while let Some(c) = rest.chars().next() {
+        let is_whole = |after: &&str| {
+            rest.starts_with("${") || !after.starts_with(|c: char| c.is_alphanumeric() || c == '_')
+        };
+        let found = forms
+            .iter()
+            .find_map(|(form, native)| Some((rest.strip_prefix(form.as_str()).filter(is_whole)?, native)));
+        if let Some((after, native)) = found.filter(|_| quote != Some('\'')) {
+            result.push_str(native.as_deref().unwrap_or(&PORTABLE.project_fallback));
+            rest = after;
+            continue;
+        }
+        let taken = if c == '\\' && quote != Some('\'') { 2 } else { 1 };
+        let (text, after) = rest.split_at(rest.chars().take(taken).map(char::len_utf8).sum());
+        result.push_str(text);
+        rest = after;
+        quote = match (quote, c) {
+            (None, '"' | '\'') => Some(c),
+            (Some(open), _) if open == c => None,
+            _ => quote,
+        };
+    }
+    result
+}

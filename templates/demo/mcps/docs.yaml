@@ -1,0 +1,3 @@
+description: An example; put a real server's address here
+type: http
+url: https://mcp.example.com/docs
