@@ -1,0 +1,57 @@
+"""Tolerant parsers for the files that people write for hosts."""
+
+import json
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+FRONTMATTER = re.compile(r"\A---[ \t]*\n(.*?)^---[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
+TOP_LEVEL_KEY = re.compile(r"""^["']?([A-Za-z_][\w.-]*)["']?[ \t]*:(?=\s|$)""", re.MULTILINE)
+JSON_STRING = r'("(?:[^"\\]|\\.)*")'
+
+
+def read(path: Path) -> str:
+    return path.read_text(encoding="utf-8-sig")
+
+
+def entries(header: str) -> list[tuple[str, str]]:
+    """Each top-level key of a frontmatter block, with all of its lines."""
+    keys = list(TOP_LEVEL_KEY.finditer(header))
+    ends = [key.start() for key in keys[1:]] + [len(header)]
+    return [(key[1], header[key.start() : end]) for key, end in zip(keys, ends, strict=False)]
+
+
+def entry_value(lines: str) -> Any:
+    """A key's value as YAML or, where it is not YAML, as the text after the colon."""
+    try:
+        return next(iter(yaml.safe_load(lines).values()))
+    except yaml.YAMLError:
+        return lines.partition(":")[2].strip()
+
+
+def markdown(text: str) -> tuple[dict[str, Any], str]:
+    """The frontmatter and the body."""
+    block = FRONTMATTER.match(text)
+    if not block:
+        return {}, text
+    return {key: entry_value(lines) for key, lines in entries(block[1])}, text[block.end() :]
+
+
+def structured(path: Path) -> Any:
+    """TOML, or JSON that may have comments and trailing commas."""
+    text = read(path)
+    if path.suffix == ".toml":
+        return tomllib.loads(text)
+    for noise in (r"//[^\n]*|/\*.*?\*/", r",(?=\s*[\]}])"):
+        text = re.sub(f"{JSON_STRING}|{noise}", lambda found: found[1] or "", text, flags=re.DOTALL)
+    return json.loads(text)
+
+
+def as_list(value: Any) -> list[Any]:
+    """A list, or a string split at the commas that are outside brackets."""
+    if isinstance(value, list):
+        return value
+    return [part.strip() for part in re.findall(r"(?:\([^)]*\)|\{[^}]*\}|[^,])+", str(value or "")) if part.strip()]
