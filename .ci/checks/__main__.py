@@ -7,10 +7,12 @@ from pathlib import Path
 
 import legacy
 import marked
+import migration
+import round_trip
 from report import Report
 from workspace import CI, Workspace
 
-SUITES = {"marked": marked, "legacy": legacy}
+SUITES = {"marked": marked, "legacy": legacy, "round-trip": round_trip, "migration": migration}
 
 
 def main() -> int:

@@ -9,18 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from report import StepError
-from workspace import Workspace, data
+from workspace import Workspace, data, fill
 
 Step = dict[str, Any]
-
-
-def fill(template: Any, **values: str) -> Any:
-    """Replace each string that is exactly `<key>`, at any depth."""
-    if isinstance(template, dict):
-        return {key: fill(value, **values) for key, value in template.items()}
-    if isinstance(template, list):
-        return [fill(value, **values) for value in template]
-    return next((value for key, value in values.items() if template == f"<{key}>"), template)
 
 
 def strings(value: object) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Where things are, scratch copies of projects, and the binary under test."""
 
+import re
 import shutil
 import subprocess
 import tempfile
@@ -17,6 +18,17 @@ CI = Path(__file__).resolve().parent.parent
 
 def data(name: str) -> Any:
     return yaml.safe_load((CI / "data" / f"{name}.yaml").read_text(encoding="utf-8"))
+
+
+def fill(template: Any, **values: str) -> Any:
+    """Replace `<key>` in the strings of a data file, at any depth."""
+    if isinstance(template, dict):
+        return {key: fill(value, **values) for key, value in template.items()}
+    if isinstance(template, list):
+        return [fill(value, **values) for value in template]
+    if isinstance(template, str):
+        return re.sub(r"<(\w+)>", lambda found: values.get(found[1], found[0]), template)
+    return template
 
 
 def files(root: Path) -> Iterator[tuple[str, Path]]:
@@ -48,7 +60,7 @@ class Workspace:
 
     def projects(self, host: str) -> Iterator[tuple[str, Path]]:
         """The corpus projects of one host that `--only` selects, each with its label."""
-        for project in sorted((self.corpus / host).iterdir()):
+        for project in sorted(self.corpus.glob(f"{host}/*")):
             label = f"{host}/{project.name}"
             if self.only in label:
                 yield label, project

@@ -1,0 +1,53 @@
+"""The differences between two readings of a project."""
+
+import difflib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from native import Item
+
+
+@dataclass(frozen=True)
+class Difference:
+    subject: str
+    what: str  # "lost", "added", or the field that changed
+    file: str
+    detail: str = ""
+
+    @property
+    def key(self) -> str:
+        """How data/exceptions.yaml names it."""
+        return f"{self.subject} ({self.what})"
+
+    def __str__(self) -> str:
+        return f"{self.key} in {self.file}{self.detail}"
+
+
+def change(before: object, after: object) -> str:
+    if isinstance(before, str) and isinstance(after, str) and "\n" in before + after:
+        lines = list(difflib.unified_diff(before.split("\n"), after.split("\n"), n=0, lineterm=""))
+        return "".join(f"\n  {line[:160]}" for line in lines[2:8])
+    return f": was {before!r:.200}, is {after!r:.200}"
+
+
+def differences(before: list[Item], after: list[Item]) -> Iterator[Difference]:
+    """Each item is matched once, so one that a host would load twice shows as added."""
+    changed, unmatched = [], list(after)
+    for old in before:
+        if old in unmatched:
+            unmatched.remove(old)
+        else:
+            changed.append(old)
+    for old in changed:
+        subject = f"{old.kind} {old.name}"
+        namesakes = [new for new in unmatched if (new.kind, new.name) == (old.kind, old.name)]
+        if not namesakes:
+            yield Difference(subject, "lost", old.file)
+            continue
+        new = max(namesakes, key=lambda new: new.fields.get("body") == old.fields.get("body"))
+        unmatched.remove(new)
+        for key in sorted(old.fields.keys() | new.fields.keys()):
+            if old.fields.get(key) != new.fields.get(key):
+                yield Difference(subject, key, old.file, change(old.fields.get(key), new.fields.get(key)))
+    for new in unmatched:
+        yield Difference(f"{new.kind} {new.name}", "added", new.file)
