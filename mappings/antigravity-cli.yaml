@@ -12,6 +12,7 @@ outputs:
 routes:
   agent:
     file: <agents-dir>/<name>.md
+    import: { from: [.] }
     fields:
       kind: {}
       temperature: {}

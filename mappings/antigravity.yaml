@@ -54,6 +54,7 @@ routes:
     like: common.instructions
     body: &context { file: "@[<path>](<relative>)" }
     limits: [rule-size, always-on]
+    import: { from: [., <dir>/GEMINI.md, .agent/AGENTS.md] }
     cases:
       replaced:
         when: outputs['rules-file']
@@ -69,6 +70,9 @@ routes:
     fields:
       description: {}
     uses: [x.trigger]
+    import:
+      from: [<scope>/<rules-dir>/**/<name>.md, <scope>/.agent/rules/**/<name>.md]
+      spellings: { glob: globs }
     body: *context
     limits: [rule-size]
     cases:
@@ -93,6 +97,20 @@ routes:
         set: { trigger: manual }
         means: { alwaysApply: false }
         drops: { globs: none }
+      no-trigger:
+        import-only: true
+        seen: not trigger
+        fields: { globs: { via: [join: ","] } }
+        finding:
+          level: warning
+          code: activation
+          says: <host> discards a rule that has no `trigger`
+          effect: sync gives it one, so it will start to load
+          help: "set `alwaysApply: false` in the spec to keep it out"
+      unknown-trigger:
+        import-only: true
+        seen: trigger not in ['always_on', 'glob', 'model_decision', 'manual']
+        fields: { globs: { via: [join: ","] } }
       bad-override:
         set: { trigger: manual }
         uses: [alwaysApply]
@@ -117,6 +135,7 @@ routes:
     kind: agent
     # The nested form keeps it apart from the flat profiles that other hosts read in this folder.
     file: <agents-dir>/<name>/agent.md
+    import: { from: [., <agents-dir>/<name>.md, .agent/agents/<name>.md], named-by-field: true }
     fields:
       name: {}
       description: { else: name }
@@ -124,7 +143,9 @@ routes:
       # An unknown tool name can hang the agent, so only native names are written.
       tools: { from: x.tools }
 
-  skill: { like: common.skill }
+  skill:
+    like: common.skill
+    import: { from: [.agents/skills/<name>/SKILL.md, .agent/skills/<name>/SKILL.md] }
 
   tool-hook:
     kind: hook
@@ -135,7 +156,9 @@ routes:
       items: hooks
       identity: [matcher, command]
       beside: &enabled { enabled: { from: disabled, via: [not], default: true } }
+    import: { seen: "event in ['PreToolUse', 'PostToolUse']" }
     slots:
+      name: &definition { from: x.name, else: name }
       event: {}
     fields:
       matcher: { via: [matcher], else: { from: match, via: [words: matchers] } }
@@ -170,6 +193,7 @@ routes:
     each: handlers
     entry: { in: <hooks-file>, at: "<name>.<event>[]", identity: [command], beside: *enabled }
     slots:
+      name: *definition
       event: { via: [event: skip] }
     fields: *handler
     uses: ["on"]
@@ -178,10 +202,10 @@ routes:
   mcp:
     kind: mcp
     entry: { in: <mcp-file>, at: mcpServers.<name> }
+    import: { spellings: { url: serverUrl } }
     cases:
       stdio:
         when: type == 'stdio'
-        means: { type: stdio }
         fields:
           command: { via: [references] }
           args:    { via: [references] }

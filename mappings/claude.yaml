@@ -81,6 +81,7 @@ routes:
   instructions:
     like: common.instructions
     body: &context { file: "@<relative>" }
+    import: { from: [., <dir>/CLAUDE.md] }
   model-tiers: { like: common.model-tiers }
 
   rule:
@@ -90,6 +91,8 @@ routes:
     slots:
       scope: { else: { set: . } }
     body: *context
+    # Subfolders of `rules/` do not scope.
+    import: { from: [<rules-dir>/**/<name>.md], ignores: [description] }
     cases:
       paths:  { when: patterns, fields: { paths: { from: patterns } }, uses: [alwaysApply] }
       always: { when: always, uses: [alwaysApply], drops: { globs: none } }
@@ -102,6 +105,7 @@ routes:
           says: claude has no rules on demand
           effect: the rule is always loaded
           help: "make it a skill, or add `targets-exclude: [claude]`"
+  nested-file: { like: common.scoped-rule, section: { in: <directory>/CLAUDE.md }, body: *context, import: { only: true } }
   merged-rule: { like: common.merged-rule, body: *context }
   rule-import:
     kind: rule
@@ -113,6 +117,9 @@ routes:
   agent:
     kind: agent
     file: <agents-dir>/<name>.md
+    import: { from: [<agents-dir>/**/<name>.md], named-by-field: true }
+    slots:
+      name: { when: "name is not matching('^-|[ :<>|?*]')", else: { from: name, via: [slug] } }
     fields:
       # Claude skips an agent whose name has a `:` or a leading `-`.
       name:            { when: "name is not matching('^-|:')", else: { from: name, via: [slug] } }
@@ -170,6 +177,7 @@ routes:
   skill:
     like: common.skill
     folder: <scope>/<skills-dir>/<name>/SKILL.md
+    import: { from: [<skills-dir>/<name>/SKILL.md] }
     slots:
       scope: { else: { set: . } }
     fields:

@@ -27,6 +27,8 @@ routes:
     kind: rule
     section: { in: <file>, holds: file, title: "## Rules", headings: 4 }
     template: inlined-rule.md
+    import:
+      section: '(?s)^### (?<name>[^\n]*)\n+(?:Applies to: (?<globs>[^\n]*)\n+)?(?:Summary: (?<description>[^\n]*)\n+)?(?<body>.*)$'
     uses: [description, globs, alwaysApply]
     cases:
       always: { when: always }
@@ -68,6 +70,8 @@ routes:
     each: directories
     section: { in: <directory>/AGENTS.md }
     template: scoped-rule.md
+    import:
+      section: '(?s)^(?:Summary: (?<description>[^\n]*)\n+)?(?<body>.*)$'
     uses: [description, globs, alwaysApply]
     checks:
       loose:

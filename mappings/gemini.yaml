@@ -48,7 +48,7 @@ words:
     mcp:<server>: ^mcp_<server>_
 
 models: { takes: '^(gemini-.*|pro|flash|flash-lite)$' }
-references: { plain: "${<name>}", with-default: "${<name>:-<default>}", expands: '\$\{?[A-Za-z_]' }
+references: { plain: "${<name>}", with-default: "${<name>:-<default>}", also: [$<name>], expands: '\$\{?[A-Za-z_]' }
 project-variable: GEMINI_PROJECT_DIR
 
 tools: [read_file, read_many_files, write_file, replace, glob, grep_search, list_directory, run_shell_command,
@@ -89,6 +89,9 @@ routes:
   agent:
     kind: agent
     file: <agents-dir>/<name>.md
+    import: { named-by-field: true }
+    slots:
+      name: { via: [slug] }
     fields:
       name:         { via: [slug] }
       description:  { else: name }
@@ -202,12 +205,23 @@ routes:
     cases:
       stdio:
         when: type == 'stdio'
-        means: { type: stdio }
         fields:
+          type:    { default: stdio }
           command: { via: [references] }
           args:    { via: [references] }
           env:     { via: [references] }
           cwd:     { via: [references] }
+      # With a bare `url`, Gemini tries streamable HTTP first and then SSE.
+      either:
+        when: x.transport == 'auto'
+        seen: url and not type and url is not matching('/sse/?$')
+        means: { type: http, x.transport: auto }
+        fields: &url
+          url:     { via: [references] }
+          headers: { via: [references] }
+          oauth:   {}
+      either-sse: { import-only: true, seen: url and not type, means: { type: sse, x.transport: auto }, fields: *url }
+      typed-http: { import-only: true, seen: url and type == 'http', set: { type: http }, means: { type: http }, fields: *url }
       http:
         when: type == 'http'
         means: { type: http }
@@ -215,15 +229,7 @@ routes:
           httpUrl: { from: url, via: [references] }
           headers: { via: [references] }
           oauth:   {}
-      # Without `type`, Gemini tries a bare `url` as streamable HTTP first.
-      sse:
-        when: type == 'sse'
-        set: { type: sse }
-        means: { type: sse }
-        fields:
-          url:     { via: [references] }
-          headers: { via: [references] }
-          oauth:   {}
+      sse: { when: type == 'sse', set: { type: sse }, means: { type: sse }, fields: *url }
       other:
         skip: true
         finding: { level: warning, code: unsupported, field: type, says: gemini has no `<type>` transport }

@@ -64,6 +64,10 @@ pub enum Code {
     DamagedFile,
     Kept,
     Exists,
+    NotImported,
+    Inexact,
+    HiddenValue,
+    HostOnly,
 }
 
 /// A file, and where known a spot in it.

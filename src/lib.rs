@@ -15,6 +15,7 @@ mod digest;
 mod embedded;
 mod finding;
 mod format;
+mod import;
 mod path;
 mod pattern;
 mod plan;

@@ -1,6 +1,7 @@
 //! Text with `<placeholders>`, which can be filled in and read back.
 
 use std::fmt;
+use std::ops::Range;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -70,6 +71,46 @@ impl Pattern {
         Some(bindings)
     }
 
+    /// Like [`Self::bind`] for the start of `text`, giving the length that it takes too.
+    ///
+    /// A placeholder at the very end takes a whole word, and one before a brace takes paired braces.
+    pub fn bind_prefix(&self, text: &str, allows: &dyn Fn(&str, &str) -> bool) -> Option<(Bindings, usize)> {
+        let mut bindings = Bindings::new();
+        let mut rest = text;
+        for (index, part) in self.0.iter().enumerate() {
+            let length = match (part, self.0.get(index + 1)) {
+                (Part::Text(literal), _) => rest.starts_with(literal.as_str()).then_some(literal.len())?,
+                (Part::Slot(_), Some(Part::Text(next))) if next.starts_with('}') => closing_brace(rest)?,
+                (Part::Slot(_), Some(Part::Text(next))) => rest.lines().next()?.find(next.as_str())?,
+                (Part::Slot(_), _) => {
+                    rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len())
+                }
+            };
+            let (value, after) = rest.split_at(length);
+            if let Part::Slot(name) = part {
+                (!value.is_empty() && allows(name, value))
+                    .then(|| bindings.insert(name.clone(), value.to_owned()))?;
+            }
+            rest = after;
+        }
+        Some((bindings, text.len() - rest.len()))
+    }
+
+    /// Each place in `text` that fits, for a pattern that starts with fixed text.
+    pub fn find_all(&self, text: &str) -> Vec<(Range<usize>, Bindings)> {
+        let Some(Part::Text(start)) = self.0.first() else { return Vec::new() };
+        let mut found: Vec<(Range<usize>, Bindings)> = Vec::new();
+        for (at, _) in text.match_indices(start.as_str()) {
+            if found.last().is_none_or(|(last, _)| last.end <= at) {
+                found.extend(
+                    self.bind_prefix(&text[at..], &|_, _| true)
+                        .map(|(bound, length)| (at..at + length, bound)),
+                );
+            }
+        }
+        found
+    }
+
     pub fn bind_any(&self, text: &str) -> Option<Bindings> {
         self.bind(text, &|_, _| true)
     }
@@ -89,6 +130,19 @@ fn bind(parts: &[Part], text: &str, allows: &dyn Fn(&str, &str) -> bool) -> Opti
             })
         }
     }
+}
+
+/// The offset of the first `}` that no `{` before it pairs with.
+pub fn closing_brace(text: &str) -> Option<usize> {
+    let mut depth = 0_usize;
+    text.match_indices(['{', '}']).find_map(|(at, brace)| {
+        match (brace, depth.checked_sub(1)) {
+            ("{", _) => depth += 1,
+            (_, Some(less)) => depth = less,
+            (_, None) => return Some(at),
+        }
+        None
+    })
 }
 
 impl From<String> for Pattern {

@@ -94,6 +94,10 @@ fn load() -> Result<Portable, String> {
     serde_json::from_value(value).map_err(|error| error.to_string())
 }
 
+fn word_for<'a>(words: &'a IndexMap<String, Vec<String>>, native: &str) -> Option<&'a str> {
+    words.iter().find(|(_, names)| names.iter().any(|name| name == native)).map(|(word, _)| word.as_str())
+}
+
 impl Portable {
     pub fn fields(&self, kind: Kind) -> impl Iterator<Item = (&str, &Field)> {
         self.kinds.get(&kind).into_iter().flatten().map(|(key, field)| (key.as_str(), field))
@@ -108,6 +112,18 @@ impl Portable {
         self.fields(kind)
             .find(|(_, field)| field.aliases.iter().any(|alias| alias == key))
             .map_or(key, |(key, _)| key)
+    }
+
+    /// The portable event that a native one suggests.
+    pub fn event_for(&self, native: &str) -> Option<&str> {
+        word_for(&self.events, native)
+    }
+
+    /// The portable group of the first tool that a native matcher names.
+    pub fn matcher_for(&self, matcher: &str) -> Option<&str> {
+        matcher
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
+            .find_map(|tool| word_for(&self.matchers, tool))
     }
 
     pub fn is_prose(&self, key: &str) -> bool {

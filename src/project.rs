@@ -6,7 +6,6 @@ use rayon::prelude::*;
 use crate::config::{Config, Layout};
 use crate::finding::{Code, Finding, Level, has_error};
 use crate::path::ProjectPath;
-use crate::portable::PORTABLE;
 use crate::spec::{self, Spec};
 use crate::table::{Catalog, Host, HostId, Templates};
 use crate::tree::Tree;
@@ -30,6 +29,19 @@ impl Project {
 
     pub fn with_config(
         tree: Tree,
+        config: Config,
+        added: &[String],
+        findings: &mut Vec<Finding>,
+    ) -> Option<Self> {
+        let project = Self::without_specs(tree, config, added, findings)?;
+        Some(Self {
+            specs: spec::load(&project.tree, &project.config, &project.catalog, findings),
+            ..project
+        })
+    }
+
+    pub fn without_specs(
+        tree: Tree,
         mut config: Config,
         added: &[String],
         findings: &mut Vec<Finding>,
@@ -51,8 +63,14 @@ impl Project {
         if has_error(findings) {
             return None;
         }
-        let specs = spec::load(&tree, &config, &catalog, findings);
-        Some(Self { hosts: hosts.into_iter().flatten().collect(), tree, config, catalog, templates, specs })
+        Some(Self {
+            hosts: hosts.into_iter().flatten().collect(),
+            tree,
+            config,
+            catalog,
+            templates,
+            specs: Vec::new(),
+        })
     }
 
     /// Whether a path is the config, a table or a template.
@@ -71,11 +89,7 @@ pub fn named(catalog: &Catalog, names: &[String], findings: &mut Vec<Finding>) -
 
 fn targets(config: &Config, catalog: &Catalog, findings: &mut Vec<Finding>) -> IndexSet<HostId> {
     let Some(names) = &config.targets else {
-        let names = if config.layout == Layout::Legacy {
-            &PORTABLE.legacy_targets
-        } else {
-            &PORTABLE.default_targets
-        };
+        let names = config.target_names();
         let missing: Vec<&str> =
             names.iter().filter(|name| catalog.expand(name).is_none()).map(String::as_str).collect();
         if !missing.is_empty() {

@@ -37,10 +37,15 @@ fn is_harmless(value: &str) -> bool {
 }
 
 pub fn mask(text: &str) -> Cow<'_, str> {
+    replace(text, MASK)
+}
+
+/// Puts `stand_in` where each credential is.
+pub fn replace<'a>(text: &'a str, stand_in: &str) -> Cow<'a, str> {
     FORMS.iter().fold(Cow::Borrowed(text), |text, form| {
         let masked = form.replace_all(&text, |found: &Captures| match (found.get(0), found.name("value")) {
             (Some(all), Some(value)) if !is_harmless(value.as_str()) => {
-                format!("{}{MASK}{}", &text[all.start()..value.start()], &text[value.end()..all.end()])
+                format!("{}{stand_in}{}", &text[all.start()..value.start()], &text[value.end()..all.end()])
             }
             _ => found[0].to_owned(),
         });

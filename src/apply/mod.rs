@@ -20,7 +20,7 @@ pub fn apply(
     ledger: &Ledger,
     told: BTreeSet<Digest>,
 ) -> Fallible<Option<ProjectPath>> {
-    let intent = ledger.intent(plan).filter(|_| !plan.changes.is_empty());
+    let intent = ledger.with_claims(&plan.claims).filter(|_| !plan.changes.is_empty());
     if let Some(save) = &intent {
         writer.write(&save.path, save.text.as_bytes())?;
     }

@@ -1,8 +1,10 @@
 //! `hostmap init`
 
+use std::io::{IsTerminal, Write};
+
 use include_dir::{Dir, DirEntry};
 
-use super::{Session, Verdict, sync};
+use super::{Session, Verdict, import, sync};
 use crate::apply::Writer;
 use crate::config::{self, Layout};
 use crate::embedded;
@@ -10,6 +12,7 @@ use crate::finding::{Code, Fallible, Finding, has_error};
 use crate::path::ProjectPath;
 use crate::portable::PORTABLE;
 use crate::project;
+use crate::report::Style;
 use crate::table::{Catalog, HostId, Templates};
 use crate::tree::Tree;
 
@@ -63,8 +66,32 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         return sync::run(session, &sync::Args::default());
     }
     session.report.say(format!("Wrote {} for {}.", config::FILE, targets.join(", ")));
-    session.report.say("Next, write a spec with `hostmap new KIND NAME`, then run `hostmap sync`.");
+    if detected.is_empty() {
+        session.report.say("Next, write a spec with `hostmap new KIND NAME`, then run `hostmap sync`.");
+    } else if session.report.style != Style::Json && wants_import(&detected) {
+        return import::run(session, &import::Args { hosts: detected, ..Default::default() });
+    } else {
+        session.report.say(format!(
+            "There are native files here. To make specs of them, run: hostmap import {}",
+            detected.join(" ")
+        ));
+    }
     Some(Verdict::Pass)
+}
+
+/// Asks, if there is someone at a terminal to answer.
+fn wants_import(hosts: &[String]) -> bool {
+    if !std::io::stdin().is_terminal() || !std::io::stderr().is_terminal() {
+        return false;
+    }
+    let _ = write!(
+        std::io::stderr(),
+        "Import the files of {} as specs? They stay as they are until you sync. [Y/n] ",
+        hosts.join(", ")
+    );
+    let mut answer = String::new();
+    std::io::stdin().read_line(&mut answer).is_ok_and(|length| length > 0)
+        && matches!(answer.trim().to_lowercase().as_str(), "" | "y" | "yes")
 }
 
 /// Existing files stay. Where a host has files already, placeholder instructions would only be in their way.

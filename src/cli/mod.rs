@@ -1,5 +1,7 @@
 //! The command line. Each verb has a file: flags in, library call, report out.
 
+mod convert;
+mod import;
 mod init;
 mod list;
 mod new;
@@ -22,6 +24,7 @@ use crate::tree::Tree;
 
 const EXAMPLES: &str = "Examples:
   hostmap -C demo init --demo      see it work in a new folder
+  hostmap import all               move an existing repository in
   hostmap new rule commit-style    write a spec
   hostmap sync                     write every host's files
   hostmap sync --check             exit 1 if any of them is out of date";
@@ -60,6 +63,10 @@ enum Verb {
     Validate(validate::Args),
     /// Write each host's files from the specs
     Sync(sync::Args),
+    /// Turn hosts' own files into specs, or carry an edit of a generated file back
+    Import(import::Args),
+    /// Write one host's files for other hosts, without making a project
+    Convert(convert::Args),
     /// List the specs
     List,
     /// Print the files that one spec becomes, without writing them
@@ -161,6 +168,8 @@ fn execute(cli: &Cli) -> (Report, bool) {
         Verb::New(args) => new::run(&mut session, args),
         Verb::Validate(args) => validate::run(&mut session, args),
         Verb::Sync(args) => sync::run(&mut session, args),
+        Verb::Import(args) => import::run(&mut session, args),
+        Verb::Convert(args) => convert::run(&mut session, args),
         Verb::List => list::run(&mut session),
         Verb::Render(args) => render::run(&mut session, args),
         Verb::Table(verb) => table::run(&mut session, verb),

@@ -38,10 +38,9 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
             && finding.host.as_ref().is_none_or(is_chosen)
     });
     let mut files: Vec<Value> = Vec::new();
-    for artifact in artifacts
-        .iter()
-        .filter(|artifact| artifact.has_spec && !artifact.held && artifact.hosts.iter().any(is_chosen))
-    {
+    for artifact in artifacts.iter().filter(|artifact| {
+        !artifact.specs.is_empty() && !artifact.held && artifact.hosts.iter().any(is_chosen)
+    }) {
         let text = printable(&text_of(&project, artifact));
         session.report.output(&format!(
             "# {}: {}\n{}\n\n",

@@ -54,14 +54,6 @@ impl Args {
         !self.check && !self.dry_run
     }
 
-    fn on_conflict(&self) -> OnConflict {
-        match (self.force, self.keep_edits) {
-            (true, _) => OnConflict::Replace,
-            (_, true) => OnConflict::Keep,
-            _ => OnConflict::Stop,
-        }
-    }
-
     fn selection(&self, project: &Project, findings: &mut Vec<Finding>) -> Selection {
         let [mut targets, only, except] = [&self.targets, &self.only, &self.except]
             .map(|names| project::named(&project.catalog, names, findings));
@@ -98,7 +90,11 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         session.report.say("Nothing was written.");
         return None;
     }
-    let options = Options { selection, on_conflict: args.on_conflict(), keeps_legacy_files };
+    let options = Options {
+        selection,
+        on_conflict: OnConflict::from_flags(args.force, args.keep_edits),
+        keeps_legacy_files,
+    };
     let plan = settle(session, args, &project, &artifacts, &options)?;
     let hosts = project.hosts.iter().map(|host| &host.id).filter(|id| options.selection.has(id));
     summarise(session, args, &plan, &HostId::join(hosts, ", "));
@@ -139,9 +135,9 @@ fn settle(
     plan.findings.retain(|finding| finding.code != Code::HostStep || (args.writes() && !is_stopped));
     let report = &mut session.report;
     report.findings.append(&mut plan.findings);
-    let diffs: Vec<String> =
-        plan.changes.iter().filter(|_| args.diff).map(|change| report::diff(tree, change)).collect();
-    report.output(&diffs.concat());
+    if !is_stopped || !args.writes() || args.diff {
+        report.changes(tree, &plan.changes, args.diff);
+    }
     if is_stopped && args.writes() {
         report.say("Nothing was written.");
         return None;
@@ -151,16 +147,9 @@ fn settle(
     }
     if let Some(writer) = &writer {
         let told = told(session, &ledger, options);
-        if let Some(folder) = session.check(apply::apply(writer, &plan, &ledger, told))? {
-            session.report.data("backups", folder.as_str());
-            session.report.say(format!("The files that were replaced are saved in {folder}/."));
-        }
+        let backups = session.check(apply::apply(writer, &plan, &ledger, told))?;
+        session.report.backups(backups.as_ref());
     }
-    let mut writes: Vec<Value> = plan.changes.iter().map(report::change_json).collect();
-    for (write, diff) in writes.iter_mut().zip(&diffs) {
-        write["diff"] = anstream::adapter::strip_str(diff).to_string().into();
-    }
-    session.report.data("writes", writes);
     session.report.data("unchanged", plan.unchanged);
     Some(plan)
 }

@@ -11,6 +11,7 @@ use serde::Deserialize;
 use crate::finding::{Code, Fallible, Finding, Level, OrReport, has_error};
 use crate::format::{Source, yaml};
 use crate::path::ProjectPath;
+use crate::portable::PORTABLE;
 use crate::schema;
 use crate::spec::Kind;
 use crate::tree::Tree;
@@ -160,6 +161,13 @@ impl Config {
             source,
             layout,
         })
+    }
+
+    /// As written, or the defaults.
+    pub fn target_names(&self) -> &[String] {
+        let defaults =
+            if self.layout == Layout::Legacy { &PORTABLE.legacy_targets } else { &PORTABLE.default_targets };
+        self.targets.as_ref().unwrap_or(defaults)
     }
 
     /// Where specs of a kind are: a folder, or for the instructions a file.

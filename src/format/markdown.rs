@@ -122,6 +122,29 @@ fn chunks(text: &str) -> Vec<(usize, String)> {
     chunks
 }
 
+/// Changes the top-level keys of YAML text that differ between `old` and `new`, and no other line.
+pub fn edit_keys(text: &str, old: &Map, new: &Map, style_of: &dyn Fn(&str) -> yaml::Style) -> String {
+    let print = |key: &str| {
+        yaml::print(
+            &new.get(key).map(|value| (key.to_owned(), value.clone())).into_iter().collect(),
+            style_of,
+        )
+    };
+    let mut edited = String::new();
+    for (_, chunk) in chunks(text) {
+        match key_of(&chunk).map(|(key, _)| key).filter(|key| old.get(*key) != new.get(*key)) {
+            Some(key) => {
+                let notes = chunk.split_inclusive('\n').filter(|line| line.starts_with('#'));
+                let gap = if chunk.ends_with("\n\n") { "\n" } else { "" };
+                edited.extend([print(key).as_str(), gap].into_iter().chain(notes));
+            }
+            None => edited.extend([chunk.as_str(), if chunk.ends_with('\n') { "" } else { "\n" }]),
+        }
+    }
+    edited.extend(new.keys().filter(|key| !old.contains_key(*key)).map(|key| print(key)));
+    edited
+}
+
 /// A key and the plain text after it, unless that text is a quote or a list that was left open.
 fn as_prose(chunk: &str) -> Option<(String, Value)> {
     let (key, rest) = key_of(chunk)?;

@@ -6,6 +6,7 @@ mod json;
 pub mod markdown;
 pub mod meaning;
 pub mod prose;
+pub mod section;
 mod source;
 mod toml;
 pub mod yaml;

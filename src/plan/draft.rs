@@ -42,7 +42,11 @@ impl<'a> Draft<'a> {
             earlier: planner.ledger.claims(path),
             hosts: Vec::new(),
             disk: None,
-            backup: Backup::None,
+            backup: if planner.ledger.claims(path).iter().any(|claim| claim.taken) {
+                Backup::InState
+            } else {
+                Backup::None
+            },
             change: None,
             claims: Vec::new(),
             kept: Vec::new(),
@@ -100,7 +104,12 @@ impl<'a> Draft<'a> {
             let has = |is_share: fn(&Share) -> bool| self.earlier.iter().any(|claim| is_share(&claim.share));
             if has(|share| matches!(share, Share::Key { .. } | Share::Item { .. })) {
                 self.entries(&[], Format::of(self.path))
-            } else if has(|share| *share == Share::Block) {
+            } else if has(|share| *share == Share::Block)
+                && !self
+                    .disk
+                    .as_ref()
+                    .is_some_and(|file| super::is_claimed(self.earlier, self.path, &file.bytes))
+            {
                 self.block(None, Format::of(self.path))
             } else {
                 self.remove(leftover);
@@ -112,7 +121,13 @@ impl<'a> Draft<'a> {
     }
 
     pub fn claim(&mut self, share: Share, digest: Digest, hosts: &[HostId]) {
-        self.claims.push(Claim { path: self.path.clone(), share, digest, hosts: hosts.to_vec() });
+        self.claims.push(Claim {
+            path: self.path.clone(),
+            share,
+            digest,
+            hosts: hosts.to_vec(),
+            taken: false,
+        });
     }
 
     pub fn write(&mut self, after: After) {

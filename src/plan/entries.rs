@@ -228,3 +228,8 @@ fn our_keys<'a>(claims: &[&'a Claim], present: Option<&Value>) -> Vec<&'a Keys> 
     });
     keys.flatten().collect()
 }
+
+/// Whether the keys that a claim covers still have the values that it was made for.
+pub fn is_borne_out(claim: &Claim, present: &Value) -> bool {
+    !our_keys(&[claim], Some(present)).is_empty()
+}

@@ -1,7 +1,7 @@
 //! Decides about a whole file, and about our block in a text file.
 
 use super::draft::{Conflict, Draft};
-use super::ledger::Share;
+use super::ledger::{Claim, Share};
 use super::retired::Leftover;
 use super::{After, Backup};
 use crate::digest::Digest;
@@ -24,16 +24,19 @@ pub fn with_unix_lines(bytes: &[u8]) -> Vec<u8> {
     bytes.iter().enumerate().filter(|(at, _)| !is_return(*at)).map(|(_, byte)| *byte).collect()
 }
 
+/// Whether one of the claims is on this whole file, as it now is.
+pub fn is_claimed(claims: &[Claim], path: &ProjectPath, bytes: &[u8]) -> bool {
+    let digests = [meaning::digest(path, bytes), Digest::of(bytes), Digest::of(with_unix_lines(bytes))];
+    claims.iter().any(|claim| claim.share == Share::File && digests.contains(&claim.digest))
+}
+
 impl Draft<'_> {
     fn has_claim(&self, share: &Share, digest: &Digest) -> bool {
         self.earlier.iter().any(|claim| claim.share == *share && claim.digest == *digest)
     }
 
     fn owner(&self, bytes: &[u8]) -> Owner {
-        let digests =
-            [meaning::digest(self.path, bytes), Digest::of(bytes), Digest::of(with_unix_lines(bytes))];
-        if digests.iter().any(|digest| self.has_claim(&Share::File, digest)) || self.is_only_our_block(bytes)
-        {
+        if is_claimed(self.earlier, self.path, bytes) || self.is_only_our_block(bytes) {
             return Owner::Us;
         }
         let is_legacy = header::author(&String::from_utf8_lossy(bytes)) == Some(Author::Legacy);
@@ -141,11 +144,10 @@ impl Draft<'_> {
     pub fn block(&mut self, text: Option<&str>, format: Format) -> Fallible<()> {
         let bytes = self.disk.as_ref().map_or(&[][..], |file| &file.bytes);
         let mut source = Source::decode(self.path, bytes)?;
-        // A file that was generated whole starts afresh.
-        if block::split(&source)?.block.is_none()
-            && !bytes.is_empty()
-            && self.owner(bytes) != Owner::Other(Conflict::Foreign)
-        {
+        // A file that was generated whole, or that import took over, starts afresh.
+        let was_whole =
+            block::split(&source)?.block.is_none() && self.owner(bytes) != Owner::Other(Conflict::Foreign);
+        if !bytes.is_empty() && (was_whole || is_claimed(self.earlier, self.path, bytes)) {
             if !self.may_replace() {
                 return Ok(());
             }

@@ -24,6 +24,9 @@ pub struct Claim {
     pub share: Share,
     pub digest: Digest,
     pub hosts: Vec<HostId>,
+    /// Import took it over from its author, so it is backed up before it goes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub taken: bool,
 }
 
 /// The part of a file that a claim covers.
@@ -112,10 +115,12 @@ impl Ledger {
         self.state.neighbours.get(path).is_some_and(|known| known.contains(digest))
     }
 
-    /// The state while a plan is applied: it vouches for the old contents and for the new.
-    pub fn intent(&self, plan: &Plan) -> Option<Save> {
-        let claims = self.state.claims.iter().chain(&plan.claims).cloned().collect();
-        self.save_state(State { claims, ..self.state.clone() })
+    /// The state with more claims. While a plan is applied, it so vouches for the old contents and the new.
+    pub fn with_claims(&self, more: &[Claim]) -> Option<Save> {
+        self.save_state(State {
+            claims: self.state.claims.iter().chain(more).cloned().collect(),
+            ..self.state.clone()
+        })
     }
 
     /// The files to write once a plan is applied.

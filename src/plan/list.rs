@@ -17,7 +17,7 @@ pub struct Unit {
     /// The position of its group in the list.
     group: usize,
     head: Option<Map>,
-    item: Value,
+    pub item: Value,
     pub digest: Digest,
 }
 

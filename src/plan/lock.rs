@@ -79,7 +79,7 @@ fn parse_claim(line: &str) -> Option<Claim> {
     let digest = Digest::parse(columns.next()?)?;
     let share = columns.next()?;
     let share: Share = serde_json::from_str(share).or_else(|_| serde_json::from_value(share.into())).ok()?;
-    Some(Claim { path, share, digest, hosts })
+    Some(Claim { path, share, digest, hosts, taken: false })
 }
 
 pub fn print(claims: &BTreeSet<Claim>) -> String {

@@ -16,9 +16,11 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use self::draft::Draft;
-pub use self::entries::merge_into_empty;
-pub use self::ledger::{Claim, Ledger, STATE_FOLDER};
+pub use self::entries::{is_borne_out, key_claim, merge_into_empty};
+pub use self::file::is_claimed;
+pub use self::ledger::{Claim, Ledger, STATE_FOLDER, Share};
 use self::legacy::Legacy;
+pub use self::list::units;
 use crate::digest::Digest;
 use crate::finding::{Code, Finding};
 use crate::path::ProjectPath;
@@ -32,6 +34,16 @@ pub enum OnConflict {
     Stop,
     Keep,
     Replace,
+}
+
+impl OnConflict {
+    pub fn from_flags(force: bool, keep_edits: bool) -> Self {
+        match (force, keep_edits) {
+            (true, _) => Self::Replace,
+            (_, true) => Self::Keep,
+            _ => Self::Stop,
+        }
+    }
 }
 
 /// The hosts whose files may change.

@@ -6,11 +6,12 @@ mod text;
 
 use std::io::Write;
 
-pub use self::diff::diff;
-pub use self::json::change as change_json;
 pub use self::text::{Detail, group_digest};
 use crate::finding::Finding;
+use crate::path::ProjectPath;
+use crate::plan::Change;
 use crate::secret;
+use crate::tree::Tree;
 use crate::value::{Map, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +60,28 @@ impl Report {
     /// Sets a field of the JSON form.
     pub fn data(&mut self, key: &str, value: impl Into<Value>) {
         self.data.insert(key.to_owned(), value.into());
+    }
+
+    /// Records changes that are not yet applied.
+    pub fn changes(&mut self, tree: &Tree, changes: &[Change], with_diffs: bool) {
+        let mut writes = Vec::new();
+        for change in changes {
+            let mut write = json::change(change);
+            if with_diffs {
+                let diff = diff::diff(tree, change);
+                write["diff"] = anstream::adapter::strip_str(&diff).to_string().into();
+                self.output(&diff);
+            }
+            writes.push(write);
+        }
+        self.data("writes", writes);
+    }
+
+    pub fn backups(&mut self, folder: Option<&ProjectPath>) {
+        if let Some(folder) = folder {
+            self.data("backups", folder.as_str());
+            self.say(format!("What was replaced is saved in {folder}/."));
+        }
     }
 
     /// Findings go to standard error, and the rest to standard output. A closed pipe is no failure.

@@ -42,7 +42,9 @@ impl Detail {
             (Self::Everything, _) | (_, Level::Error | Level::Refusal) => true,
             (Self::Grouped { told }, Level::Warning) => !told.contains(&group_digest(finding)),
             // These answer something that this very run did.
-            (Self::Grouped { .. }, Level::Note) => matches!(finding.code, Code::HostStep | Code::Kept),
+            (Self::Grouped { .. }, Level::Note) => {
+                matches!(finding.code, Code::HostStep | Code::Kept | Code::HostOnly)
+            }
         }
     }
 }
@@ -53,7 +55,8 @@ pub fn findings(findings: &[Finding], detail: &Detail) -> String {
     for (index, finding) in findings.iter().enumerate().filter(|(_, finding)| detail.shows(finding)) {
         let is_conflict = matches!(finding.code, Code::EditedOutput | Code::ForeignFile);
         let kind = finding.spec.as_ref().map(|(kind, _)| *kind);
-        let message = (!is_conflict).then_some(&finding.message);
+        let message = (!is_conflict)
+            .then_some((&finding.message, finding.help.as_ref().filter(|_| finding.code == Code::HostOnly)));
         groups
             .entry((
                 Reverse(finding.level),

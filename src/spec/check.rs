@@ -222,7 +222,9 @@ pub fn references(specs: &[Spec]) -> Vec<Finding> {
         .flat_map(|spec| [(Kind::Agent, "{{$AGENT:"), (Kind::Skill, "{{$SKILL:")].map(|form| (spec, form)))
     {
         let names =
-            spec.body.split(opener).skip(1).filter_map(|rest| Some(rest.lines().next()?.split_once("}}")?.0));
+            spec.body.match_indices(opener).filter(|(at, _)| !spec.body[..*at].ends_with('\\')).filter_map(
+                |(at, _)| Some(spec.body[at + opener.len()..].lines().next()?.split_once("}}")?.0),
+            );
         for name in names.filter(|name| !known.contains(&(kind, name.trim()))) {
             let others = specs.iter().filter(|other| other.kind == kind).map(|other| other.name.as_str());
             let help = suggest::nearest(name, others).map_or_else(

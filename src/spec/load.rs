@@ -15,7 +15,7 @@ use crate::tree::Tree;
 pub const SKILL_FILE: &str = "SKILL.md";
 
 /// Files that a desktop leaves behind, which are neither specs nor assets.
-fn is_litter(path: &ProjectPath) -> bool {
+pub fn is_litter(path: &ProjectPath) -> bool {
     matches!(path.name(), ".DS_Store" | "Thumbs.db" | "desktop.ini") || path.name().starts_with("._")
 }
 

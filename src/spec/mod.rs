@@ -12,7 +12,8 @@ use strum::IntoEnumIterator;
 
 pub use self::fence::segments;
 pub use self::fields::{normalise, split_tool};
-pub use self::load::{SKILL_FILE, load};
+pub use self::load::{SKILL_FILE, is_litter, load};
+pub use self::read::{Found, parse, read};
 use crate::finding::{Finding, Place};
 use crate::format::Source;
 use crate::path::ProjectPath;

@@ -21,7 +21,7 @@ pub struct Found {
     pub assets: Vec<ProjectPath>,
 }
 
-fn parse(kind: Kind, source: &Source) -> Fallible<Document> {
+pub fn parse(kind: Kind, source: &Source) -> Fallible<Document> {
     let is_prose = |key: &str| PORTABLE.is_prose(key);
     match kind {
         Kind::Instructions => Ok(Document {

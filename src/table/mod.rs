@@ -110,6 +110,9 @@ pub struct Models {
 pub struct References {
     pub plain: Option<Pattern>,
     pub with_default: Option<Pattern>,
+    /// Other spellings that import understands.
+    #[serde(default)]
+    pub also: Vec<Pattern>,
     /// Literal text that the host would expand all the same.
     pub expands: Option<Regex>,
 }

@@ -3,8 +3,9 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+use super::words::Patterns;
 use super::{Expression, Regex, Row, Rows};
-use crate::finding::{Code, Level};
+use crate::finding::{Code, Finding, Level};
 use crate::format::Format;
 use crate::pattern::Pattern;
 use crate::portable::Loss;
@@ -62,6 +63,29 @@ pub struct Route {
     pub limits: Vec<String>,
     /// What the user must do in the host after one of these files is written.
     pub notice: Option<String>,
+    #[serde(default)]
+    pub import: Import,
+}
+
+/// What import needs to know beyond the rows.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Import {
+    /// Sync never takes this route.
+    pub only: bool,
+    /// Where to look instead of the route's own path, for which `.` stands. The first place that has
+    /// anything is read, and a place may be several paths.
+    pub from: Option<Vec<Patterns>>,
+    /// Tells this route's items from another's at the same place.
+    pub seen: Option<Expression>,
+    /// Whether the host knows an item by its `name` key, not by its path.
+    pub named_by_field: bool,
+    /// Older native keys, and the key that each is merged into.
+    pub spellings: IndexMap<String, String>,
+    /// Native keys that mean nothing to the host.
+    pub ignores: Vec<String>,
+    /// Takes a generated section apart again, with a group for each field and one for `body`.
+    pub section: Option<Regex>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -75,6 +99,13 @@ pub enum Shape {
 }
 
 impl Shape {
+    pub fn entry(&self) -> Option<&Entry> {
+        match self {
+            Self::Entry(entry) => Some(entry),
+            _ => None,
+        }
+    }
+
     pub fn path(&self) -> &Pattern {
         match self {
             Self::File(path) | Self::Folder(path) => path,
@@ -149,6 +180,8 @@ pub struct Case {
     pub when: Option<Expression>,
     /// The case that this one is tried before, for patches.
     pub before: Option<String>,
+    /// How import knows the case, where no constant in `set` tells it apart.
+    pub seen: Option<Expression>,
     pub set: Map,
     pub fields: Rows,
     /// The portable fields that this case stands for.
@@ -247,5 +280,24 @@ impl Route {
         let mut cases: Vec<(usize, &Case)> = self.cases.values().enumerate().collect();
         cases.sort_by_key(|case| position(*case));
         cases.into_iter().map(|(_, case)| case)
+    }
+}
+
+impl Body {
+    /// The form of the portable syntax that `text` starts with.
+    pub fn form_at(&self, text: &str) -> Option<&Form> {
+        match text.as_bytes() {
+            [b'@', ..] => self.file.as_ref(),
+            [b'!', ..] => self.shell.as_ref(),
+            [b'$', b'0'..=b'9', ..] => self.argument.as_ref(),
+            _ => self.arguments.as_ref(),
+        }
+    }
+}
+
+impl Remark {
+    pub fn finding(&self, fill: &dyn Fn(&Pattern) -> String) -> Finding {
+        let (effect, help) = (self.effect.as_ref().map(fill), self.help.as_ref().map(fill));
+        Finding { effect, help, ..Finding::new(self.level, self.code, fill(&self.says)) }
     }
 }

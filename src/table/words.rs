@@ -6,17 +6,17 @@ use serde::Deserialize;
 use crate::pattern::Pattern;
 
 #[derive(Debug, Deserialize)]
-pub struct Words(IndexMap<Pattern, Native>);
+pub struct Words(IndexMap<Pattern, Patterns>);
 
 #[derive(Debug, Deserialize)]
 #[serde(untagged)]
-enum Native {
+pub enum Patterns {
     One(Pattern),
     Many(Vec<Pattern>),
 }
 
-impl Native {
-    fn forms(&self) -> &[Pattern] {
+impl Patterns {
+    pub fn forms(&self) -> &[Pattern] {
         match self {
             Self::One(form) => std::slice::from_ref(form),
             Self::Many(forms) => forms,
@@ -31,5 +31,20 @@ impl Words {
             let bound = portable.bind_any(word)?;
             Some(native.forms().iter().map(|form| form.fill_known(|name| bound.get(name).cloned())).collect())
         })
+    }
+
+    /// Each portable word that gives this native one. Only the entries with the fewest placeholders count.
+    pub fn portable(&self, word: &str) -> Vec<String> {
+        let fitting = self.0.iter().filter_map(|(portable, native)| {
+            let bound = native.forms().iter().find_map(|form| form.bind_any(word))?;
+            Some((bound.len(), portable.fill(|name| bound.get(name).cloned()).ok()?))
+        });
+        let fitting: Vec<(usize, String)> = fitting.collect();
+        let fewest = fitting.iter().map(|(slots, _)| *slots).min();
+        fitting
+            .into_iter()
+            .filter(|(slots, _)| Some(*slots) == fewest)
+            .map(|(_, portable)| portable)
+            .collect()
     }
 }

@@ -10,8 +10,8 @@ pub struct Artifact {
     /// With links resolved.
     pub path: ProjectPath,
     pub hosts: Vec<HostId>,
-    /// False for what a table writes of its own accord.
-    pub has_spec: bool,
+    /// The specs behind it. A table may write a file of its own accord.
+    pub specs: Vec<ProjectPath>,
     /// Its spec was refused, so whatever an earlier sync wrote stays.
     pub held: bool,
     /// What the user must do in a host once this is written.
@@ -46,6 +46,7 @@ pub struct Entry {
     pub list: Option<List>,
     pub value: Value,
     pub hosts: Vec<HostId>,
+    pub spec: Option<ProjectPath>,
     pub held: bool,
 }
 

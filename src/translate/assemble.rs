@@ -10,7 +10,7 @@ use super::body::Renderer;
 use super::route::{Part, Piece};
 use super::{limits, losses};
 use crate::finding::{Code, Fallible, Finding, OrReport};
-use crate::format::{Format, block, header, markdown, prose, yaml};
+use crate::format::{Format, block, header, markdown, prose, section, yaml};
 use crate::path::ProjectPath;
 use crate::project::Project;
 use crate::table::{Holds, Host, HostId, Shape, Unknown};
@@ -152,7 +152,7 @@ impl<'a, 'p> Builder<'a, 'p> {
         Ok(Artifact {
             path: self.path.clone(),
             hosts,
-            has_spec: self.pieces.iter().any(|piece| piece.spec.is_some()),
+            specs: self.pieces.iter().filter_map(|piece| Some(piece.spec?.path.clone())).collect(),
             held: self.held,
             notices,
             content,
@@ -268,9 +268,11 @@ impl<'a, 'p> Builder<'a, 'p> {
         for (piece, (key, value)) in
             pieces.iter().zip(&all).flat_map(|(piece, fields)| fields.iter().map(move |pair| (piece, pair)))
         {
+            let is_override =
+                piece.spec.is_some_and(|spec| spec.overrides.iter().any(|(_, keys)| keys.contains_key(key)));
             let accepts = |(other, fields): (&&Piece, &Map)| match fields.get(key) {
                 Some(theirs) => value::same(theirs, value) || matches!(key.as_str(), "name" | "description"),
-                None => is_linked || other.route.unknown == Unknown::Keep,
+                None => is_linked || is_override || other.route.unknown == Unknown::Keep,
             };
             if pieces.iter().zip(&all).all(accepts) {
                 agreed.entry(key).or_insert_with(|| value.clone());
@@ -327,11 +329,14 @@ impl<'a, 'p> Builder<'a, 'p> {
                 title.clone_from(&section.title);
                 parts.extend(title.clone());
             }
-            let headings = if shift > 0 { format!(" headings: +{shift}") } else { String::new() };
-            let marker = piece
-                .spec
-                .map(|spec| header::comment(format, &format!("source: {}{headings}", spec.path)) + "\n");
-            parts.push(marker.unwrap_or_default() + &lines.join("\n"));
+            let source =
+                piece.spec.map_or(self.project.config.source.name.as_str(), |spec| spec.path.as_str());
+            let marker = if self.header(format).is_empty() {
+                String::new()
+            } else {
+                section::marker(format, source, shift)
+            };
+            parts.push(marker + &lines.join("\n"));
             holds = if section.holds == Holds::File { Holds::File } else { holds };
         }
         if parts.is_empty() {

@@ -8,7 +8,7 @@ use crate::config::Layout;
 use crate::finding::{Code, Finding};
 use crate::format::prose;
 use crate::path::ProjectPath;
-use crate::pattern::{Part, Pattern};
+use crate::pattern::{Part, Pattern, closing_brace};
 use crate::portable::PORTABLE;
 use crate::project::Project;
 use crate::spec::{self, Kind, Spec};
@@ -72,6 +72,9 @@ impl Renderer<'_, '_> {
         }
         let variables = self.variables(&text.text);
         text.edit(&variables);
+        let escapes =
+            tokens::own_syntax(&text.text).into_iter().filter(|at| text.text[*at..].starts_with('\\'));
+        text.edit(&escapes.map(|at| (at..at + 1, String::new())).collect::<Vec<_>>());
         let forms = self.native_forms(&text.text);
         let translated = text.edit(&forms);
         let inert = self.inert(&text, &translated);
@@ -118,7 +121,8 @@ impl Renderer<'_, '_> {
     /// Fills `{{$NAME}}` with what all the readers agree on.
     fn variables(&mut self, text: &str) -> Vec<Edit> {
         let mut edits = Vec::new();
-        for (start, opener) in text.match_indices("{{$") {
+        for (start, opener) in text.match_indices("{{$").filter(|(start, _)| !text[..*start].ends_with('\\'))
+        {
             let inside = text[start + opener.len()..].lines().next().and_then(|line| line.split_once("}}"));
             let Some((inside, _)) = inside.filter(|(inside, _)| !inside.contains('{')) else { continue };
             let range = start..start + opener.len() + inside.len() + 2;
@@ -241,15 +245,10 @@ fn describe(token: &Token) -> &'static str {
 
 fn native_form(piece: &Piece, token: &Token, written: &str, after: &str) -> Option<String> {
     let body = &piece.route.body;
-    let form = match token {
-        Token::Arguments => &body.arguments,
-        Token::Argument(_) => &body.argument,
-        Token::Shell(_) => &body.shell,
-        Token::File(_) => &body.file,
-        Token::Variable => &body.variable,
-        Token::Escape => return Some(if needs_escape(body, after) { written } else { "" }.to_owned()),
-    };
-    let Form::Native(pattern) = form.as_ref()? else { return Some(written.to_owned()) };
+    if *token == Token::Escape {
+        return Some(if needs_escape(body, after) { written } else { "" }.to_owned());
+    }
+    let Form::Native(pattern) = token.form(body)? else { return Some(written.to_owned()) };
     match token {
         Token::Argument(index) => Some(
             pattern
@@ -278,12 +277,7 @@ fn native_form(piece: &Piece, token: &Token, written: &str, after: &str) -> Opti
 
 /// Whether the host would act on the portable syntax at the start of `after`.
 fn needs_escape(body: &Body, after: &str) -> bool {
-    let form = match after.chars().next() {
-        Some('@') => &body.file,
-        Some('!') => &body.shell,
-        _ => &body.arguments,
-    };
-    match form {
+    match body.form_at(after) {
         Some(Form::Keep) => true,
         Some(Form::Native(pattern)) => {
             matches!(pattern.parts(), [Part::Text(start), Part::Slot(_)] if after.starts_with(start.as_str()))
@@ -306,10 +300,5 @@ fn with_arguments(body: &Body, command: &str) -> Option<String> {
 
 /// A form that ends in a brace ends at the first one that is not paired.
 fn is_balanced(form: &Pattern, text: &str) -> bool {
-    let depth = text.chars().try_fold(0_usize, |depth, c| match c {
-        '{' => Some(depth + 1),
-        '}' => depth.checked_sub(1),
-        _ => Some(depth),
-    });
-    depth == Some(0) || !form.to_string().ends_with('}')
+    !form.to_string().ends_with('}') || closing_brace(&format!("{text}}}")) == Some(text.len())
 }

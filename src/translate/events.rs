@@ -1,18 +1,11 @@
 //! Checks that a hook's native event and matcher can ever fire.
 
-use indexmap::IndexSet;
-
 use super::route::{Run, Skip};
 use crate::finding::{Code, Finding};
 use crate::portable::PORTABLE;
 use crate::suggest;
 use crate::table::{Strangers, Subjects};
 use crate::value;
-
-/// The portable word that a native name suggests.
-fn portable_word<'a>(words: &'a indexmap::IndexMap<String, Vec<String>>, native: &str) -> Option<&'a str> {
-    words.iter().find(|(_, names)| names.iter().any(|name| name == native)).map(|(word, _)| word.as_str())
-}
 
 impl Run<'_, '_> {
     pub fn event(&mut self, field: &str, event: &str, strangers: Strangers) -> Result<(), Skip> {
@@ -21,8 +14,8 @@ impl Run<'_, '_> {
             return Ok(());
         }
         let own = || host.table.events.keys().map(String::as_str);
-        let portable = portable_word(&PORTABLE.events, event)
-            .or(PORTABLE.events.get_key_value(event).map(|(word, _)| word.as_str()));
+        let portable =
+            PORTABLE.event_for(event).or(PORTABLE.events.get_key_value(event).map(|(word, _)| word.as_str()));
         let is_real = portable.is_some() || PORTABLE.other_events.iter().any(|other| other == event);
         let message = format!("{} has no event `{event}`", host.id);
         if let Some(meant) = suggest::nearest(event, own()).filter(|_| !is_real) {
@@ -78,9 +71,7 @@ impl Run<'_, '_> {
         if fires {
             return;
         }
-        let groups: IndexSet<&str> =
-            names().filter_map(|name| portable_word(&PORTABLE.matchers, name)).collect();
-        let help = match (groups.first(), portable_word(&PORTABLE.events, &name)) {
+        let help = match (PORTABLE.matcher_for(matcher), PORTABLE.event_for(&name)) {
             (Some(group), Some(on)) if host.table.words.contains_key("events") => {
                 format!("write `on: {on}` and `match: {group}` instead")
             }

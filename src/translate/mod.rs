@@ -2,6 +2,7 @@
 
 mod artifact;
 mod assemble;
+pub mod back;
 mod body;
 mod convert;
 mod events;
@@ -19,12 +20,13 @@ use rayon::prelude::*;
 pub use self::artifact::{Artifact, Content, Entry};
 pub use self::losses::Gate;
 use self::record::Record;
-use self::route::{Piece, Run};
+use self::route::{Part, Piece, Run};
 use crate::config::Layout;
 use crate::finding::{Code, Finding, Level};
+use crate::path::ProjectPath;
 use crate::project::Project;
 use crate::spec::Spec;
-use crate::table::Host;
+use crate::table::{Host, Route};
 use crate::value::{Map, Value};
 
 /// One host of one project.
@@ -65,6 +67,57 @@ pub fn translate(
     gate.weigh(&mut late);
     findings.append(&mut late);
     artifacts
+}
+
+/// What one spec becomes for one host alone, before it is laid out as a file.
+pub struct Rendering<'a> {
+    pub route: &'a Route,
+    pub path: ProjectPath,
+    /// The keys of the document, or of the entry and beside it.
+    pub fields: Map,
+    /// The address of the entry.
+    pub keys: Vec<String>,
+    pub body: String,
+}
+
+/// By the `preferred` route if the spec takes it. Without any route, gives the reasons.
+pub fn render<'a>(
+    project: &Project,
+    host: &'a Host,
+    spec: &Spec,
+    preferred: &Route,
+) -> Result<Rendering<'a>, Vec<Finding>> {
+    let context = Context::new(project, host);
+    let mut findings = Vec::new();
+    let mut pieces = context.spec(spec, &mut findings);
+    pieces.retain(|piece| !piece.route.extra && !matches!(piece.part, Part::Copy(_)));
+    let order = pieces
+        .iter()
+        .find(|piece| std::ptr::eq(piece.route, preferred))
+        .or(pieces.first())
+        .map(|piece| piece.order);
+    pieces.retain(|piece| Some(piece.order) == order);
+    let found = pieces.last().zip(order.and_then(|order| host.table.routes.get_index(order)));
+    let Some((piece, (_, route))) = found.filter(|_| !crate::finding::has_error(&findings)) else {
+        return Err(findings);
+    };
+    let (mut fields, mut keys) = (Map::new(), Vec::new());
+    for piece in &pieces {
+        match &piece.part {
+            Part::Document { fields: all, .. } => fields.clone_from(all),
+            Part::Entry(entry) => {
+                let alone = || {
+                    Map::from_iter([(entry.keys.last().cloned().unwrap_or_default(), entry.value.clone())])
+                };
+                fields.extend(entry.value.as_object().cloned().unwrap_or_else(alone));
+                keys.clone_from(&entry.keys);
+            }
+            Part::Section { .. } | Part::Copy(_) => {}
+        }
+    }
+    let body = body::Renderer { project, spec, readers: &[host], pieces: &[piece], findings: &mut findings }
+        .render();
+    Ok(Rendering { route, path: piece.path.clone(), fields, keys, body })
 }
 
 impl<'a> Context<'a> {

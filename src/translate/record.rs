@@ -21,6 +21,18 @@ pub struct Record {
     pub model_is_native: bool,
 }
 
+/// The field that import fills for a row that reads this value.
+pub fn field_behind(source: &str) -> &str {
+    match source {
+        "allowed" | "listed" => "tools",
+        "denied" => "disallowedTools",
+        "patterns" => "globs",
+        "directory" => "scope",
+        "line" => "command",
+        other => other,
+    }
+}
+
 impl Record {
     pub fn bare(values: Map) -> Self {
         Self { derived: values, x: Map::new().into(), ..Self::default() }
@@ -36,8 +48,7 @@ impl Record {
         let mut record = Self { fields: spec.fields.clone(), ..Self::default() };
         record.choose_model(context, spec.kind);
         record.overlay(spec.kind, &x);
-        let name = x.get("name").and_then(value::text).unwrap_or_else(|| spec.name.clone());
-        record.derive("name", name, &[], &[]);
+        record.derive("name", spec.name.as_str(), &[], &[]);
         record.x = x.into();
         match spec.kind {
             Kind::Rule => record.derive_activation(),

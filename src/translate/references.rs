@@ -11,7 +11,7 @@ pub enum Token<'a> {
     Reference { name: &'a str, default: Option<&'a str> },
 }
 
-fn is_name(text: &str) -> bool {
+pub fn is_name(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }

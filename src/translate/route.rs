@@ -159,11 +159,7 @@ impl<'a, 'r> Run<'a, 'r> {
     }
 
     fn remark(&mut self, remark: &Remark) {
-        let finding = Finding {
-            effect: remark.effect.as_ref().map(|effect| self.fill(effect)),
-            help: remark.help.as_ref().map(|help| self.fill(help)),
-            ..Finding::new(remark.level, remark.code, self.fill(&remark.says))
-        };
+        let finding = remark.finding(&|text| self.fill(text));
         match &remark.field {
             Some(field) => self.report(field, finding),
             None => self.findings.push(finding),
@@ -178,7 +174,7 @@ impl<'a, 'r> Run<'a, 'r> {
 
     /// No pieces means that the route is not for this spec.
     pub fn all(&mut self) -> Result<Vec<Piece<'a>>, Skip> {
-        if !self.holds(self.route.when.as_ref())? {
+        if self.route.import.only || !self.holds(self.route.when.as_ref())? {
             return Ok(Vec::new());
         }
         match &self.route.each {
@@ -245,7 +241,7 @@ impl<'a, 'r> Run<'a, 'r> {
         let route = self.route;
         let (case, mut fields) = self.document()?;
         let slots = self.slots()?;
-        let path = self.address(route.shape.path(), &slots, &fields)?;
+        let path = self.address(route.shape.path(), &slots)?;
         let path = self.confine(&path)?;
         let mut parts = Vec::new();
         match &route.shape {
@@ -304,20 +300,14 @@ impl<'a, 'r> Run<'a, 'r> {
         Ok(slots)
     }
 
-    /// Fills a path or a key from the slots, the outputs, the native fields and the record, in that order.
-    fn address(&mut self, pattern: &Pattern, slots: &Map, fields: &Map) -> Result<String, Skip> {
+    /// Fills a path or a key from the slots, the outputs and the record, in that order.
+    fn address(&mut self, pattern: &Pattern, slots: &Map) -> Result<String, Skip> {
         let mut read = Vec::new();
         let filled = pattern.fill(|name| {
-            let native = || fields.get(name).and_then(value::text);
-            slots
-                .get(name)
-                .and_then(value::text)
-                .or_else(|| self.host().output(name))
-                .or_else(native)
-                .or_else(|| {
-                    read.push(name.to_owned());
-                    self.text(name)
-                })
+            slots.get(name).and_then(value::text).or_else(|| self.host().output(name)).or_else(|| {
+                read.push(name.to_owned());
+                self.text(name)
+            })
         });
         read.iter().for_each(|name| self.honour(name));
         filled.map_err(|name| self.table_fault(format!("`<{name}>` in `{pattern}` has no value")))
@@ -342,7 +332,7 @@ impl<'a, 'r> Run<'a, 'r> {
 
     fn entries(&mut self, shape: &'a table::Entry, slots: &Map, mut fields: Map) -> Result<Vec<Entry>, Skip> {
         let keys: Vec<String> =
-            shape.at.keys.iter().map(|key| self.address(key, slots, &fields)).collect::<Result<_, _>>()?;
+            shape.at.keys.iter().map(|key| self.address(key, slots)).collect::<Result<_, _>>()?;
         let mut beside = Vec::new();
         for (key, row) in &shape.beside {
             let above = keys.iter().take(keys.len().saturating_sub(1)).cloned();
@@ -362,7 +352,14 @@ impl<'a, 'r> Run<'a, 'r> {
         let entries = beside.into_iter().chain(value.map(|value| (keys, list, value)));
         let hosts = vec![self.host().id.clone()];
         Ok(entries
-            .map(|(keys, list, value)| Entry { keys, list, value, hosts: hosts.clone(), held: false })
+            .map(|(keys, list, value)| Entry {
+                keys,
+                list,
+                value,
+                hosts: hosts.clone(),
+                spec: self.spec.map(|spec| spec.path.clone()),
+                held: false,
+            })
             .collect())
     }
 }

@@ -106,7 +106,8 @@ impl<'a> Run<'a, '_> {
         let mut extras = Map::new();
         for (key, value) in record.x.as_object().into_iter().flatten() {
             let portable = PORTABLE.canonical(spec.kind, key);
-            if self.placed.contains(key) || self.used.contains(portable) || key == "name" || value.is_null() {
+            if self.placed.contains(key) || (key != "name" && self.used.contains(portable)) || value.is_null()
+            {
                 continue;
             }
             let allowed = route.extras.only.as_ref();

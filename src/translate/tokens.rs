@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::format::prose;
 use crate::portable::PORTABLE;
 use crate::spec::Kind;
+use crate::table::{Body, Form};
 
 pub const ARGUMENTS: &str = "$ARGUMENTS";
 
@@ -18,6 +19,35 @@ pub enum Token<'a> {
     Variable,
     /// A backslash that keeps the syntax after it as text.
     Escape,
+}
+
+impl Token<'_> {
+    pub fn form<'b>(&self, body: &'b Body) -> Option<&'b Form> {
+        match self {
+            Self::Arguments => body.arguments.as_ref(),
+            Self::Argument(_) => body.argument.as_ref(),
+            Self::Shell(_) => body.shell.as_ref(),
+            Self::File(_) => body.file.as_ref(),
+            Self::Variable => body.variable.as_ref(),
+            Self::Escape => None,
+        }
+    }
+}
+
+/// Where a fence marker or a `{{$VARIABLE}}` starts, counting the backslashes that escape it.
+pub fn own_syntax(text: &str) -> Vec<usize> {
+    let unescaped = |at: usize| text[..at].trim_end_matches('\\').len();
+    let markers = text.match_indices("::").filter(|(at, _)| {
+        let is_marker = ["::target", "::end"].iter().any(|marker| text[*at..].starts_with(marker));
+        is_marker && text[..unescaped(*at)].chars().last().is_none_or(|c| c == '\n')
+    });
+    let variables = text.match_indices("{{$").filter(|(at, opener)| {
+        let name = text[at + opener.len()..].split([':', '}']).next().unwrap_or_default();
+        matches!(name, "AGENT" | "SKILL") || PORTABLE.variables.contains_key(name)
+    });
+    let mut starts: Vec<usize> = markers.chain(variables).map(|(at, _)| unescaped(at)).collect();
+    starts.sort_unstable();
+    starts
 }
 
 /// The tokens that are live in a kind of spec, in order. `is_file` says whether a path exists.

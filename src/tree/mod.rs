@@ -175,6 +175,31 @@ impl Tree {
         listing
     }
 
+    /// Every file that git does not ignore, outside other repositories and installed packages.
+    pub fn walk(&self) -> Vec<ProjectPath> {
+        let is_own = |entry: &ignore::DirEntry| {
+            let is_project =
+                || [".git", crate::config::FILE].iter().any(|name| entry.path().join(name).exists());
+            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+            !(is_folder
+                && (entry.file_name() == ".git" || entry.file_name() == "node_modules" || is_project()))
+        };
+        let mut walker = ignore::WalkBuilder::new(&self.root);
+        walker
+            .hidden(false)
+            .ignore(false)
+            .git_global(false)
+            .require_git(false)
+            .filter_entry(is_own)
+            .sort_by_file_name(Ord::cmp);
+        walker.parents(self.root.ancestors().any(|folder| folder.join(".git").exists()));
+        let files =
+            walker.build().flatten().filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()));
+        files
+            .filter_map(|entry| ProjectPath::new(entry.path().strip_prefix(&self.root).ok()?.to_str()?).ok())
+            .collect()
+    }
+
     fn list_into(&self, folder: &ProjectPath, above: &mut Vec<ProjectPath>, listing: &mut Listing) {
         let real = match self.resolve(folder) {
             Ok(real) if above.iter().any(|open| open.below(&real).is_some()) => Err(PathError::Loop),

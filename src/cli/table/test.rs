@@ -92,7 +92,7 @@ fn run_command(tree: &Tree, line: &str) -> Result<Outcome, String> {
     let words = shlex::split(line).ok_or("the command has an unclosed quote")?;
     let cli = Cli::try_parse_from(["hostmap".to_owned()].into_iter().chain(words))
         .map_err(|error| error.to_string())?;
-    if !matches!(cli.verb, Verb::Sync(_) | Verb::Validate(_)) {
+    if !matches!(cli.verb, Verb::Sync(_) | Verb::Validate(_) | Verb::Import(_) | Verb::Convert(_)) {
         return Err(format!("a case cannot run `{line}`"));
     }
     let (report, is_success) = execute(&Cli { directory: Some(tree.root().to_owned()), ..cli });

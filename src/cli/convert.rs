@@ -1,0 +1,171 @@
+//! `hostmap convert`
+
+use super::{Session, Verdict};
+use crate::apply::{self, Writer};
+use crate::config::{self, Config, Layout};
+use crate::finding::{Code, Finding, Level, has_error};
+use crate::format::Source;
+use crate::import::{self, Draft, Existing};
+use crate::plan::{self, Backup, Ledger, OnConflict, Options, Selection};
+use crate::project::{self, Project};
+use crate::report::{Style, count};
+use crate::spec::Spec;
+use crate::table::{Catalog, HostId};
+use crate::translate::{self, Content, Gate};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The host whose files to read
+    #[arg(long, value_name = "HOST")]
+    from: String,
+    /// The hosts to write files for
+    #[arg(long, value_name = "HOSTS", required = true, value_delimiter = ',')]
+    to: Vec<String>,
+    /// Write nothing, and list what would change
+    #[arg(long)]
+    dry_run: bool,
+    /// Show each change as a diff
+    #[arg(long)]
+    diff: bool,
+    /// Write an item even where a host cannot honour its runtime overrides
+    #[arg(long)]
+    allow_lossy: bool,
+    /// Exit 1 on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Replace files that are in the way, keeping each beside itself as `.bak`
+    #[arg(long, conflicts_with = "keep_edits")]
+    force: bool,
+    /// Leave files that are in the way, and write the rest
+    #[arg(long)]
+    keep_edits: bool,
+}
+
+pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
+    let tree = session.tree_or_here()?;
+    let findings = &mut session.report.findings;
+    let catalog = Catalog::load(&tree, findings);
+    let [from, to] =
+        [std::slice::from_ref(&args.from), &args.to].map(|names| project::named(&catalog, names, findings));
+    if let Some(both) = from.intersection(&to).next() {
+        findings.push(
+            Finding::error(Code::UnknownHost, format!("{both} cannot be converted to itself"))
+                .help("leave it out of `--to`"),
+        );
+    }
+    if has_error(findings) {
+        return None;
+    }
+    // The files become the user's own, so they say nothing of specs.
+    let plain: serde_json::Map<_, _> =
+        to.iter().map(|host| (host.to_string(), serde_json::json!({ "provenance-header": false }))).collect();
+    let config = serde_json::json!({ "targets": from.union(&to).collect::<Vec<_>>(), "outputs": plain });
+    let config =
+        Config::parse(&tree, Source::new(config::FILE, config.to_string()), Layout::Native, findings)?;
+    let mut project = Project::without_specs(tree, config, &[], findings)?;
+
+    let sources: Vec<_> = project.hosts.iter().filter(|host| from.contains(&host.id)).collect();
+    let mut outcome = import::import(&project, &sources, &Ledger::default(), Existing::Keep);
+    findings.extend(outcome.findings.drain(..).filter(|finding| {
+        !matches!(finding.code, Code::HiddenValue | Code::HostOnly) || finding.spec.is_none()
+    }));
+    if outcome.drafts.is_empty() && !has_error(findings) {
+        findings.push(
+            Finding::error(Code::NotImported, format!("{} has nothing here to convert", args.from))
+                .help("run it at the root of your project"),
+        );
+    }
+    project.specs = outcome.drafts.values().filter_map(|draft| in_place(&project, draft)).collect();
+    project.hosts.retain(|host| to.contains(&host.id));
+    for spec in project.specs.iter().filter(|spec| !to.iter().any(|host| spec.filter.admits(host))) {
+        let finding = Finding::warning(
+            Code::HostOnly,
+            format!(
+                "{} are not converted, since their commands read {}'s input",
+                spec.kind.plural(),
+                args.from
+            ),
+        );
+        findings.push(
+            spec.own(
+                finding
+                    .at(&spec.path)
+                    .help("`hostmap import` makes specs of them, and shows their portable form"),
+            ),
+        );
+    }
+    let mut artifacts = translate::translate(
+        &project,
+        &project.specs.iter().collect::<Vec<_>>(),
+        &Gate::new(&project, args.allow_lossy),
+        findings,
+    );
+    // A file that both hosts read is there already.
+    artifacts.retain(|artifact| {
+        matches!(artifact.content, Content::Entries { .. })
+            || outcome.claims.iter().all(|claim| claim.path != artifact.path)
+    });
+    for artifact in &mut artifacts {
+        if let Content::Block { text, .. } = &artifact.content
+            && project
+                .tree
+                .source(&artifact.path)
+                .is_ok_and(|source| source.is_none_or(|source| source.text == *text))
+        {
+            artifact.content = Content::Text { text: text.clone(), if_absent: false };
+        }
+    }
+    let on_conflict = OnConflict::from_flags(args.force, args.keep_edits);
+    let mut plan = plan::plan(
+        &project,
+        &artifacts,
+        &Ledger::default(),
+        &Options { selection: Selection::Only(to.clone()), on_conflict, keeps_legacy_files: true },
+    );
+    plan.changes.retain(|change| artifacts.iter().any(|artifact| artifact.path == change.path));
+    for finding in plan.findings.drain(..).filter(|finding| finding.code != Code::HostStep || !args.dry_run) {
+        let is_conflict =
+            finding.level == Level::Error && matches!(finding.code, Code::ForeignFile | Code::EditedOutput);
+        findings.push(if is_conflict {
+            finding.help("`--keep-edits` leaves it, and `--force` replaces it and keeps a `.bak`")
+        } else {
+            finding
+        });
+    }
+    for change in plan.changes.iter_mut().filter(|change| change.backup == Backup::InState) {
+        let suffixes = [".bak".to_owned()].into_iter().chain((2..).map(|number| format!(".{number}.bak")));
+        let mut paths = suffixes
+            .map_while(|suffix| change.path.parent().join(&format!("{}{suffix}", change.path.name())).ok());
+        change.backup = paths.find(|path| !project.tree.exists(path)).map_or(Backup::InState, Backup::At);
+    }
+    if has_error(findings) {
+        findings.retain(|finding| finding.code != Code::HostStep);
+        session.report.say("Nothing was written.");
+        return None;
+    }
+    session.report.changes(&project.tree, &plan.changes, args.diff);
+    if !args.dry_run {
+        session.check(apply::change_files(&Writer::unlocked(&project.tree), &plan.changes))?;
+    }
+    if args.dry_run || session.report.style == Style::Verbose {
+        plan.changes
+            .iter()
+            .for_each(|change| session.report.say(format!("{} {}", change.action(), change.path)));
+    }
+    super::import::list_left(session, &outcome);
+    let verb = if args.dry_run { "would write" } else { "wrote" };
+    session.report.say(format!(
+        "{}: {verb} {}, {} unchanged.",
+        HostId::join(&to, ", "),
+        count(plan.changes.len(), "file"),
+        plan.unchanged
+    ));
+    Some(Verdict::of_warnings(&session.report.findings, args.strict))
+}
+
+/// A draft as a spec that lives in its native file, so that findings and assets point there.
+fn in_place(project: &Project, draft: &Draft) -> Option<Spec> {
+    let (path, assets) = draft.origin.clone()?;
+    let source = project.tree.source(&path).ok()??;
+    Some(Spec { path, assets, source, ..draft.spec(project).ok()? })
+}

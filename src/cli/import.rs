@@ -1,0 +1,216 @@
+//! `hostmap import`
+
+use indexmap::IndexSet;
+
+use super::{Session, Verdict};
+use crate::apply::{self, Writer};
+use crate::config::{self, Config, Layout};
+use crate::digest::Digest;
+use crate::finding::{Code, Fallible, Finding, Level, has_error};
+use crate::format::{Source, markdown, yaml};
+use crate::import::{self, Existing, Outcome};
+use crate::path::ProjectPath;
+use crate::plan::{Action, After, Backup, Change, Ledger};
+use crate::project::{self, Project};
+use crate::report::{Style, count, printable};
+use crate::table::{Catalog, Host, HostId, Templates};
+use crate::tree::Tree;
+use crate::value;
+
+/// How many of the things that were left are named without `-v`.
+const LISTED: usize = 40;
+
+#[derive(clap::Args, Default)]
+pub struct Args {
+    /// The hosts whose files to read, or `all` for every host that has some here
+    #[arg(value_name = "HOST", required = true, value_delimiter = ',')]
+    pub hosts: Vec<String>,
+    /// Write nothing, and list what would change
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Show each change as a diff
+    #[arg(long)]
+    pub diff: bool,
+    /// Let a native file replace a spec that disagrees with it, keeping a backup
+    #[arg(long)]
+    pub overwrite: bool,
+}
+
+pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
+    let tree = session.tree_or_here()?;
+    let findings = &mut session.report.findings;
+    let catalog = Catalog::load(&tree, findings);
+    let (all, named): (Vec<String>, Vec<String>) = args.hosts.iter().cloned().partition(|name| name == "all");
+    let mut ids = project::named(&catalog, &named, findings);
+    ids.extend(if all.is_empty() { Vec::new() } else { catalog.detect(&tree) });
+    ids.sort();
+    if ids.is_empty() && !has_error(findings) {
+        findings.push(
+            Finding::error(Code::NotImported, "no host has files in this folder")
+                .help("run it at the root of your project, or start afresh with `hostmap init`"),
+        );
+    }
+    let project = open(tree, &ids, findings)?;
+    findings.retain(|finding| finding.level == Level::Error);
+    if has_error(findings) {
+        return None;
+    }
+    let tree = &project.tree;
+    let writer = match !args.dry_run && Writer::has_lock_file(tree) {
+        true => Some(session.check(Writer::locked(tree))?),
+        false => None,
+    };
+    let ledger = Ledger::load(tree, &mut session.report.findings);
+    let ledger = session.check(ledger)?;
+    let is_asked = |host: &&Host| ids.contains(&host.id) || !all.is_empty();
+    let hosts: Vec<&Host> = project.hosts.iter().filter(is_asked).collect();
+    let mut outcome = import::import(
+        &project,
+        &hosts,
+        &ledger,
+        if args.overwrite { Existing::Overwrite } else { Existing::Keep },
+    );
+    session.report.findings.append(&mut outcome.findings);
+    if has_error(&session.report.findings) {
+        session.report.say("Nothing was written.");
+        return None;
+    }
+    let mut changes = session.check(changes(&project, &outcome))?;
+    let specs = changes
+        .iter()
+        .filter(|change| outcome.drafts.contains_key(&change.path))
+        .map(Change::action)
+        .collect::<Vec<_>>();
+    // A host's files are taken over only if sync goes on writing them.
+    let found: IndexSet<&HostId> = ids
+        .iter()
+        .filter(|id| all.is_empty() || outcome.claims.iter().any(|claim| claim.hosts.contains(id)))
+        .collect();
+    if !outcome.claims.is_empty() || !changes.is_empty() {
+        changes.extend(session.check(config_change(&project, &found))?);
+    }
+    session.report.changes(tree, &changes, args.diff);
+    outcome.diffs.iter().for_each(|diff| session.report.output(&printable(diff)));
+    let save = ledger.with_claims(&outcome.claims).filter(|_| !outcome.claims.is_empty());
+    if !args.dry_run && (save.is_some() || !changes.is_empty()) {
+        let writer = session.check(writer.map_or_else(|| Writer::locked(tree), Ok))?;
+        let backups = session.check(apply::change_files(&writer, &changes))?;
+        // Only once the specs are safely written may sync replace what they came from.
+        session.check(save.map_or(Ok(()), |save| writer.write(&save.path, save.text.as_bytes())))?;
+        session.report.backups(backups.as_ref());
+    }
+    if args.dry_run || session.report.style == Style::Verbose {
+        changes.iter().for_each(|change| session.report.say(format!("{} {}", change.action(), change.path)));
+    }
+    list_left(session, &outcome);
+    let [new, changed] =
+        [Action::Create, Action::Update].map(|action| specs.iter().filter(|done| **done == action).count());
+    let from = HostId::join(hosts.iter().map(|host| &host.id), ", ");
+    session.report.say(match (changes.is_empty(), args.dry_run) {
+        (true, _) => format!("{from}: nothing new to import."),
+        (_, true) => format!(
+            "{from}: would write {} and change {changed}; nothing was written.",
+            count(new, "new spec")
+        ),
+        (_, false) => format!(
+            "{from}: wrote {} and changed {changed}. Next, run `hostmap sync`.",
+            count(new, "new spec")
+        ),
+    });
+    Some(Verdict::Pass)
+}
+
+pub fn list_left(session: &mut Session, outcome: &Outcome) {
+    let report = &mut session.report;
+    report.data(
+        "left",
+        outcome
+            .left
+            .iter()
+            .map(|(what, why)| serde_json::json!({ "what": what, "why": printable(why) }))
+            .collect::<Vec<_>>(),
+    );
+    let shown = if report.style == Style::Verbose { usize::MAX } else { LISTED };
+    for (what, why) in outcome.left.iter().take(shown) {
+        report.say(printable(&format!("not imported: {what}: {why}")));
+    }
+    if let Some(rest) = outcome.left.len().checked_sub(shown).filter(|rest| *rest > 0) {
+        report.say(format!("not imported: {rest} more (-v lists them)"));
+    }
+}
+
+/// The project with these hosts enabled. Where there is no config yet, one is made up for them.
+fn open(tree: Tree, hosts: &IndexSet<HostId>, findings: &mut Vec<Finding>) -> Option<Project> {
+    let names: Vec<String> = hosts.iter().map(HostId::to_string).collect();
+    match config::file_in(&tree) {
+        _ if has_error(findings) => None,
+        Some(_) => Project::load(tree, &names, findings),
+        None => {
+            let config = Config::parse(
+                &tree,
+                Source::new(config::FILE, format!("targets: [{}]", names.join(", "))),
+                Layout::Native,
+                findings,
+            )?;
+            Project::with_config(tree, config, &[], findings)
+        }
+    }
+}
+
+fn change(tree: &Tree, path: &ProjectPath, after: After) -> Fallible<Option<Change>> {
+    let before = tree.read(path)?.map(|file| file.bytes);
+    let is_same = match &after {
+        After::Bytes(bytes) => before.as_ref() == Some(bytes),
+        After::Copy(from) => before == tree.read(from)?.map(|file| file.bytes),
+        After::Removed => before.is_none(),
+    };
+    let backup = if before.is_some() { Backup::InState } else { Backup::None };
+    Ok((!is_same).then(|| Change {
+        path: path.clone(),
+        hosts: Vec::new(),
+        before: before.map(Digest::of),
+        after,
+        backup,
+    }))
+}
+
+fn changes(project: &Project, outcome: &Outcome) -> Fallible<Vec<Change>> {
+    let specs = outcome
+        .drafts
+        .iter()
+        .filter(|(_, draft)| draft.is_changed())
+        .map(|(path, draft)| (path, After::Bytes(draft.bytes())));
+    let copies = outcome.copies.iter().map(|(to, from)| (to, After::Copy(from.clone())));
+    specs.chain(copies).filter_map(|(path, after)| change(&project.tree, path, after).transpose()).collect()
+}
+
+/// Writes a config, or adds to its `targets` the hosts that are not there yet.
+fn config_change(project: &Project, hosts: &IndexSet<&HostId>) -> Fallible<Option<Change>> {
+    let Some((path, _)) = config::file_in(&project.tree) else {
+        let text = Templates::render(
+            &project.templates,
+            "new/config.yaml",
+            &serde_json::json!({ "targets": hosts }),
+        )?;
+        return change(&project.tree, &ProjectPath::fixed(config::FILE), After::Bytes(text.into()));
+    };
+    let (source, listed) = (&project.config.source, project.config.target_names());
+    let is_listed = |host: &HostId| {
+        listed.iter().any(|name| project.catalog.expand(name).is_some_and(|hosts| hosts.contains(host)))
+    };
+    let added: Vec<String> = hosts.iter().filter(|host| !is_listed(host)).map(ToString::to_string).collect();
+    if added.is_empty() {
+        return Ok(None);
+    }
+    let old = yaml::parse(source)?;
+    let mut new = old.clone();
+    value::set(&mut new, &["targets"], listed.iter().cloned().chain(added).collect());
+    let text = markdown::edit_keys(&source.text, &old, &new, &|_| yaml::Style::Flow);
+    let text = if yaml::parse_map(&text).is_ok_and(|reread| reread == new) {
+        text
+    } else {
+        yaml::print(&new, &|_| yaml::Style::Auto)
+    };
+    Ok(change(&project.tree, &path, After::Bytes(source.encoding.encode(&text)))?
+        .map(|change| Change { backup: Backup::None, ..change }))
+}

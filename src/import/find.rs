@@ -1,0 +1,151 @@
+//! Finds the files that fit a route's paths, and lists those that fit none.
+
+use regex::Regex;
+
+use super::Importer;
+use crate::path::ProjectPath;
+use crate::pattern::{Bindings, Part, Pattern};
+use crate::table::{Converter, Host, Route};
+use crate::translate::back::Reader;
+
+/// The placeholder for what `**/` matched.
+pub const FOLDERS: &str = "folders";
+
+pub struct Hit {
+    pub path: ProjectPath,
+    pub real: ProjectPath,
+    pub bound: Bindings,
+}
+
+pub fn readers(host: &Host) -> impl Iterator<Item = Reader<'_>> {
+    host.table
+        .routes
+        .values()
+        .filter(|route| !route.extra)
+        .filter_map(move |route| Some(Reader { host, route, kind: route.kind? }))
+}
+
+/// `scope` and `directory` are any folders, a name with a separator spans folders, and `**/` is
+/// any folders or none.
+fn regex(pattern: &Pattern, route: &Route) -> Option<Regex> {
+    let spans = |slot: &str| {
+        route.slots.get(slot).is_some_and(|row| {
+            row.via.iter().any(|via| matches!(via, Converter::Replace(_, new) if new == "/"))
+        })
+    };
+    let part = |part: &Part| match part {
+        Part::Text(text) => {
+            regex::escape(text).replace(r"\*\*/", &format!("(?:(?<{FOLDERS}>.+)/)?")).replace(r"\*", "[^/]*")
+        }
+        Part::Slot(slot) if matches!(slot.as_str(), "scope" | "directory") || spans(slot) => {
+            format!("(?<{slot}>.+?)")
+        }
+        Part::Slot(slot) => format!("(?<{slot}>[^/]+?)"),
+    };
+    let text =
+        pattern.parts().iter().map(part).collect::<String>().replace("(?<scope>.+?)/", "(?:(?<scope>.+?)/)?");
+    // People save `skill.md` too.
+    Regex::new(&format!("^{}$", text.replace(r"/SKILL\.md", r"/(?i:SKILL\.md)"))).ok()
+}
+
+impl Importer<'_> {
+    /// The files of the first of the route's places that has any.
+    pub fn find(&mut self, reader: Reader) -> Vec<Hit> {
+        let own = reader.route.shape.path();
+        let places = reader.route.import.from.as_ref().map_or_else(
+            || vec![std::slice::from_ref(own)],
+            |from| from.iter().map(|place| place.forms()).collect(),
+        );
+        for place in places {
+            let patterns = place.iter().map(|pattern| if pattern.to_string() == "." { own } else { pattern });
+            let hits: Vec<Hit> = patterns.flat_map(|pattern| self.matching(reader, pattern)).collect();
+            if !hits.is_empty() {
+                return hits;
+            }
+        }
+        Vec::new()
+    }
+
+    fn matching(&mut self, reader: Reader, pattern: &Pattern) -> Vec<Hit> {
+        let (tree, host) = (&self.project.tree, reader.host);
+        let text = pattern
+            .fill_known(|name| host.output(name))
+            .split('/')
+            .filter(|part| *part != ".")
+            .collect::<Vec<_>>()
+            .join("/");
+        let is_unset =
+            |part: &Part| matches!(part, Part::Slot(slot) if host.table.outputs.contains_key(slot));
+        let pattern = Pattern::new(&text);
+        let Some(regex) = regex(&pattern, reader.route).filter(|_| !pattern.parts().iter().any(is_unset))
+        else {
+            return Vec::new();
+        };
+        // The host's own folders are read even where git ignores them.
+        let fixed =
+            text.trim_start_matches("<scope>/").split('/').take_while(|part| !part.contains(['<', '*']));
+        let start = ProjectPath::new(&fixed.collect::<Vec<_>>().join("/")).unwrap_or_default();
+        let mut files = Vec::new();
+        if let (true, Err(fault)) = (tree.exists(&start), tree.confine(&start)) {
+            self.unreadable(&start, *fault);
+        } else if tree.is_file(&start) {
+            files.push(start);
+        } else if !start.is_root() {
+            let listing = tree.list(&start);
+            listing.skipped.into_iter().for_each(|(path, why)| self.leave(path, format!("it {why}")));
+            files = listing.files;
+        }
+        if text.starts_with('<') {
+            let nested = self
+                .all_files
+                .get_or_init(|| tree.walk())
+                .iter()
+                .filter(|path| !path.as_str().starts_with('.'));
+            files.extend(
+                nested
+                    .filter(|path| regex.is_match(path.as_str()) && !files.contains(path))
+                    .cloned()
+                    .collect::<Vec<_>>(),
+            );
+        }
+        let hit = |path: ProjectPath| {
+            let groups = regex.captures(path.as_str())?;
+            let bound = regex
+                .capture_names()
+                .flatten()
+                .filter_map(|name| Some((name.to_owned(), groups.name(name)?.as_str().to_owned())));
+            let (bound, real) = (bound.collect(), tree.resolve(&path).ok()?);
+            (!self.project.config.is_input(&real) && !self.project.config.is_unmanaged(&path))
+                .then_some(Hit { path, real, bound })
+        };
+        files.into_iter().filter_map(hit).collect()
+    }
+
+    /// Lists the files in a host's folders that no route accounted for.
+    pub fn list_unread(&mut self, host: &Host) {
+        let tree = &self.project.tree;
+        for start in host
+            .table
+            .detect
+            .iter()
+            .cloned()
+            .chain(host.output("dir"))
+            .filter_map(|path| ProjectPath::new(&path).ok())
+        {
+            let files = if tree.is_folder(&start) {
+                tree.list(&start).files
+            } else {
+                tree.is_file(&start).then_some(start).into_iter().collect()
+            };
+            for path in files {
+                let Ok(real) = tree.resolve(&path) else { continue };
+                if !self.seen.contains(&real)
+                    && self.ledger.claims(&real).is_empty()
+                    && !crate::spec::is_litter(&path)
+                {
+                    self.leave(path, "no table reads it");
+                }
+            }
+        }
+    }
+}

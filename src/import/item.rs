@@ -1,0 +1,76 @@
+//! One thing that a host has: a file, a section or an entry.
+
+use crate::finding::Finding;
+use crate::path::ProjectPath;
+use crate::pattern::Bindings;
+use crate::plan::Claim;
+use crate::translate::back::{self, Reader, Reading};
+use crate::tree::Tree;
+use crate::value::Map;
+
+#[derive(Clone)]
+pub struct Item<'a> {
+    pub reader: Reader<'a>,
+    /// Its file, as the host names it.
+    pub path: ProjectPath,
+    /// The placeholders of its path and address.
+    pub bound: Bindings,
+    /// The address of an entry.
+    pub keys: Vec<String>,
+    /// For an item of a list: its position, and the length of the list.
+    pub position: Option<(usize, usize)>,
+    pub fields: Map,
+    /// Portable fields that a section's layout gave away.
+    pub known: Map,
+    pub body: String,
+    pub assets: Vec<ProjectPath>,
+    /// Whether it is something new even where a spec of its name exists.
+    pub is_distinct: bool,
+    /// What becomes ours if it is imported.
+    pub claims: Vec<Claim>,
+}
+
+impl<'a> Item<'a> {
+    pub fn new(reader: Reader<'a>, path: &ProjectPath, bound: &Bindings) -> Self {
+        Self {
+            reader,
+            path: path.clone(),
+            bound: bound.clone(),
+            keys: Vec::new(),
+            position: None,
+            fields: Map::new(),
+            known: Map::new(),
+            body: String::new(),
+            assets: Vec::new(),
+            is_distinct: false,
+            claims: Vec::new(),
+        }
+    }
+
+    pub fn flat(&self) -> Map {
+        self.reader.flatten(&self.fields)
+    }
+
+    pub fn reading(&self) -> Reading {
+        let mut reading = self.reader.read(&self.flat(), &self.bound);
+        reading.fields.extend(self.known.clone());
+        reading
+    }
+
+    pub fn portable_body(&self, tree: &Tree) -> String {
+        back::body(tree, &self.body, self.reader.kind, &self.reader.route.body, &self.path)
+    }
+
+    pub fn label(&self) -> String {
+        if self.keys.is_empty() {
+            self.path.to_string()
+        } else {
+            format!("{} ({})", self.path, self.keys.join("."))
+        }
+    }
+
+    /// Makes a finding one about this item.
+    pub fn own(&self, finding: Finding) -> Finding {
+        finding.host(&self.reader.host.id).at(&self.path)
+    }
+}

@@ -1,0 +1,115 @@
+//! Turns native files into specs by running the tables backwards. It knows no host, and writes nothing.
+
+mod carry;
+mod draft;
+mod entries;
+mod exact;
+mod fences;
+mod files;
+mod find;
+mod item;
+mod merge;
+mod naming;
+mod secrets;
+mod sections;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use indexmap::IndexMap;
+
+pub use self::draft::Draft;
+use self::item::Item;
+use crate::digest::Digest;
+use crate::finding::{Code, Finding};
+use crate::path::ProjectPath;
+use crate::plan::{Claim, Ledger, Share};
+use crate::project::Project;
+use crate::spec::Spec;
+use crate::table::Host;
+use crate::translate::{self, Artifact, Gate};
+
+#[derive(Default)]
+pub struct Outcome {
+    /// New and changed specs, by path.
+    pub drafts: BTreeMap<ProjectPath, Draft>,
+    /// Assets and scripts to copy among the specs: to, from.
+    pub copies: BTreeMap<ProjectPath, ProjectPath>,
+    /// What was read in full, and is now ours.
+    pub claims: Vec<Claim>,
+    /// What stays as it is, and why.
+    pub left: IndexMap<String, String>,
+    /// Edits that could not be carried back, as diffs.
+    pub diffs: Vec<String>,
+    pub findings: Vec<Finding>,
+}
+
+/// Whether a spec gives way to a native file that disagrees with it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Existing {
+    Keep,
+    Overwrite,
+}
+
+struct Importer<'a> {
+    project: &'a Project,
+    ledger: &'a Ledger,
+    existing: Existing,
+    /// What sync would write now.
+    planned: HashMap<ProjectPath, Artifact>,
+    all_files: once_cell::unsync::OnceCell<Vec<ProjectPath>>,
+    /// The files that some route has accounted for, with links resolved.
+    seen: HashSet<ProjectPath>,
+    /// Native items that no spec stands behind yet.
+    fresh: Vec<Item<'a>>,
+    outcome: Outcome,
+}
+
+pub fn import(project: &Project, hosts: &[&Host], ledger: &Ledger, existing: Existing) -> Outcome {
+    let specs: Vec<&Spec> = project.specs.iter().collect();
+    let artifacts = translate::translate(project, &specs, &Gate::new(project, true), &mut Vec::new());
+    let mut importer = Importer {
+        project,
+        ledger,
+        existing,
+        planned: artifacts.into_iter().map(|artifact| (artifact.path.clone(), artifact)).collect(),
+        all_files: Default::default(),
+        seen: HashSet::new(),
+        fresh: Vec::new(),
+        outcome: Outcome::default(),
+    };
+    // By name, so that the order of the arguments never matters.
+    let mut hosts = hosts.to_vec();
+    hosts.sort_by_key(|host| &host.id);
+    importer.carry_copies(&hosts);
+    hosts.iter().for_each(|host| importer.read_files(host));
+    // After the skills, whose folders may hold files that are named like entry points.
+    hosts.iter().for_each(|host| importer.read_sections(host));
+    importer.read_entries(&hosts);
+    importer.place_fresh();
+    hosts.iter().for_each(|host| importer.list_unread(host));
+    importer.outcome
+}
+
+impl<'a> Importer<'a> {
+    fn spec_at(&self, path: &ProjectPath) -> Option<&'a Spec> {
+        self.project.specs.iter().find(|spec| spec.path == *path)
+    }
+
+    fn leave(&mut self, what: impl ToString, why: impl Into<String>) {
+        self.outcome.left.entry(what.to_string()).or_insert_with(|| why.into());
+    }
+
+    /// Names a file that cannot be read, which does not keep the rest from being imported.
+    fn unreadable(&mut self, path: &ProjectPath, fault: Finding) {
+        self.leave(path, "it cannot be read");
+        self.outcome.findings.push(Finding {
+            level: crate::finding::Level::Warning,
+            code: Code::NotImported,
+            ..fault
+        });
+    }
+}
+
+fn claim(host: &Host, path: &ProjectPath, share: Share, digest: Digest) -> Claim {
+    Claim { path: path.clone(), share, digest, hosts: vec![host.id.clone()], taken: true }
+}

@@ -1,0 +1,207 @@
+//! Gives each native item the name that its spec will have, and finds those that are one item.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+
+use super::Importer;
+use super::find::FOLDERS;
+use super::item::Item;
+use crate::finding::{Code, Finding};
+use crate::path::ProjectPath;
+use crate::spec::{Kind, Spec};
+use crate::value::{self, Map};
+
+/// The items that become one spec.
+pub struct Group<'a> {
+    pub kind: Kind,
+    pub name: String,
+    pub items: Vec<Item<'a>>,
+    pub existing: Option<&'a Spec>,
+}
+
+pub fn slug(text: &str) -> String {
+    let mut spaced = String::new();
+    for c in text.chars() {
+        spaced.extend(
+            (c.is_uppercase() && spaced.ends_with(char::is_lowercase)).then_some('-').into_iter().chain([c]),
+        );
+    }
+    spaced
+        .to_lowercase()
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join("-")
+}
+
+/// A hook is named after its event, its place in the list and its script, so that order survives.
+fn hook_name(item: &Item, fields: &Map) -> String {
+    let number = item
+        .position
+        .filter(|(_, length)| *length > 1)
+        .map(|(index, length)| format!("-{:01$}", index + 1, length.to_string().len()));
+    if let Some(name) = item.bound.get("name") {
+        return slug(name) + &number.unwrap_or_default();
+    }
+    let command = value::strings(fields.get("command")).into_iter().next().unwrap_or_default();
+    let command = crate::secret::replace(&command, "").into_owned();
+    let words: Vec<&str> = command
+        .split(|c: char| c.is_whitespace() || "\"';".contains(c))
+        .filter(|word| !word.is_empty())
+        .collect();
+    let script = words.iter().rev().find(|word| {
+        word.contains('/')
+            && !word.contains("://")
+            && word.rsplit('/').next().is_some_and(|file| file.contains('.'))
+    });
+    let subject = script
+        .or(words.first())
+        .and_then(|word| word.rsplit('/').next()?.split('.').next())
+        .unwrap_or_default();
+    let event = item.bound.get("event").map_or("hook", String::as_str);
+    slug(&format!("{event}{} {}", number.unwrap_or_default(), subject.chars().take(40).collect::<String>()))
+}
+
+fn name_of(item: &Item, fields: &Map) -> String {
+    let kind = item.reader.kind;
+    let is_valid = |name: &String| {
+        kind == Kind::Mcp
+            || name
+                .split(':')
+                .all(|part| ProjectPath::new(part).is_ok_and(|path| path.name() == part && !path.is_root()))
+    };
+    let given = fields.get("name").and_then(value::text).map(|name| name.trim().to_owned()).filter(is_valid);
+    match kind {
+        Kind::Instructions => kind.to_string(),
+        Kind::Hook => hook_name(item, fields),
+        _ => given
+            .or_else(|| item.bound.get("name").cloned())
+            .or_else(|| item.bound.get("directory").map(|folder| slug(folder)))
+            .unwrap_or_else(|| {
+                if kind == Kind::Ignore {
+                    "patterns".to_owned()
+                } else {
+                    slug(item.path.name().trim_end_matches(".md"))
+                }
+            }),
+    }
+}
+
+/// Whether two rules of one name can be one rule: one host's scope may be another's glob.
+fn scopes_agree(a: &Map, b: &Map) -> bool {
+    let covers = |scoped: &Map, other: &Map| {
+        let glob = scoped.get("scope").and_then(value::text).map(|scope| format!("{scope}/**"));
+        !other.contains_key("scope")
+            && glob.is_some_and(|glob| value::strings(other.get("globs")).contains(&glob))
+    };
+    a.get("scope") == b.get("scope") || covers(a, b) || covers(b, a)
+}
+
+impl<'a> Importer<'a> {
+    pub fn group(&mut self, items: Vec<Item<'a>>) -> Vec<Group<'a>> {
+        let mut groups: IndexMap<(Kind, String), Group> = IndexMap::new();
+        let real = |item: &Item| {
+            (
+                self.project.tree.resolve(&item.path).ok(),
+                item.keys.clone(),
+                item.position,
+                item.known.get("name").cloned(),
+            )
+        };
+        for item in items {
+            let (kind, fields) = (item.reader.kind, item.reading().fields);
+            let plain = name_of(&item, &fields);
+            let existing = |name: &str| {
+                self.project
+                    .specs
+                    .iter()
+                    .find(|spec| spec.kind == kind && spec.name.to_lowercase() == name.to_lowercase())
+            };
+            // No host shows the name of a rule or a hook, so these can be renamed until they are unique.
+            let is_free_to_name = matches!(kind, Kind::Rule | Kind::Hook | Kind::Ignore);
+            let can_join = |other: &Item| {
+                real(other) == real(&item)
+                    || !item.is_distinct
+                        && other.reader.host.id != item.reader.host.id
+                        && scopes_agree(&fields, &other.reading().fields)
+            };
+            let fits = |name: &String| {
+                groups
+                    .get(&(kind, name.to_lowercase()))
+                    .is_none_or(|group| group.name == *name && group.items.iter().all(can_join))
+                    && existing(name).is_none_or(|spec| {
+                        !item.is_distinct && spec.name == *name && scopes_agree(&fields, &spec.fields)
+                    })
+            };
+            let prefix = ["scope", FOLDERS]
+                .iter()
+                .find_map(|slot| item.bound.get(*slot))
+                .map(|folder| format!("{}-{plain}", slug(folder)));
+            let hosted = (kind == Kind::Hook).then(|| format!("{plain}-{}", item.reader.host.id));
+            let mut names = [plain.clone()]
+                .into_iter()
+                .chain(prefix)
+                .chain(hosted)
+                .chain((2..).map(|number| format!("{plain}-{number}")));
+            let name = if is_free_to_name { names.find(fits).unwrap_or_default() } else { plain.clone() };
+            let group = groups.entry((kind, name.to_lowercase())).or_insert_with(|| Group {
+                kind,
+                name: name.clone(),
+                items: Vec::new(),
+                existing: existing(&name),
+            });
+            let rival = group.items.first().filter(|_| group.name != name).map(Item::label);
+            if let Some(rival) =
+                rival.or(group.existing.filter(|spec| spec.name != name).map(|spec| spec.path.to_string()))
+            {
+                let finding = Finding::error(
+                    Code::DuplicateName,
+                    format!("`{rival}` and `{}` have names that differ only in case", item.label()),
+                );
+                self.outcome.findings.push(
+                    item.own(finding.help("rename one of them, or give both the same name to merge them")),
+                );
+            } else if let Some(twin) = group
+                .items
+                .iter()
+                .find(|other| other.reader.host.id == item.reader.host.id && real(other) != real(&item))
+            {
+                // The same thing twice is one thing, and both copies are taken over.
+                if (&twin.fields, &twin.body) == (&item.fields, &item.body) {
+                    group.items.push(item);
+                } else {
+                    self.outcome.left.insert(
+                        item.label(),
+                        format!("`{}` is the {kind} `{name}` too; rename one of them", twin.label()),
+                    );
+                }
+            } else {
+                group.items.push(item);
+            }
+        }
+        groups.into_values().filter(|group| !group.items.is_empty()).collect()
+    }
+
+    /// A path for a new spec that no file has, and that every system can check out.
+    pub fn free_path(&self, group: &Group, taken: &mut HashSet<String>) -> Option<ProjectPath> {
+        let plain =
+            if group.kind == Kind::Command { group.name.replace(':', "/") } else { group.name.clone() };
+        let is_tidy = !plain.contains(char::is_whitespace)
+            && !plain.starts_with(['.', '#'])
+            && (group.kind == Kind::Command || !plain.contains('/'));
+        let fallback =
+            Some(slug(&group.name)).filter(|slug| !slug.is_empty()).unwrap_or_else(|| group.kind.to_string());
+        let stems = is_tidy
+            .then_some(plain)
+            .into_iter()
+            .chain([fallback.clone()])
+            .chain((2..100).map(|number| format!("{fallback}-{number}")));
+        let mut paths = stems.filter_map(|stem| self.project.config.spec_path(group.kind, &stem));
+        paths.find(|path| {
+            path.unportable_part().is_none()
+                && !self.project.tree.exists(path)
+                && taken.insert(path.as_str().to_lowercase())
+        })
+    }
+}

@@ -1,0 +1,205 @@
+//! Runs a route backwards: from native keys and text to the keys and body of a spec.
+
+mod body;
+mod convert;
+
+use indexmap::IndexSet;
+
+pub use self::body::body;
+use super::record::field_behind;
+use crate::finding::Finding;
+use crate::pattern::Bindings;
+use crate::portable::PORTABLE;
+use crate::spec::{self, Kind, globs};
+use crate::table::{Case, Host, Route, Row, Rows};
+use crate::value::{self, Map, Value};
+
+/// One route of one host, read from right to left.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    pub host: &'a Host,
+    pub route: &'a Route,
+    pub kind: Kind,
+}
+
+/// What the rows make of native keys.
+#[derive(Debug, Default, PartialEq)]
+pub struct Reading {
+    /// Portable fields, in the author's order.
+    pub fields: Map,
+    /// What a case says belongs under `x-<host>`.
+    pub x: Map,
+    /// Native keys that need not come back as they are.
+    pub settled: IndexSet<String>,
+    /// What an import-only case has to say.
+    pub finding: Option<Finding>,
+}
+
+impl<'a> Reader<'a> {
+    /// The native keys under their current names, without empty ones, and with the one list of
+    /// records that the route may have lifted to the top.
+    pub fn flatten(&self, native: &Map) -> Map {
+        let mut flat = Map::new();
+        for (key, value) in native.iter().filter(|(_, value)| !value.is_null() && *value != "") {
+            let key = self.route.import.spellings.get(key).unwrap_or(key);
+            let joined = flat
+                .get(key)
+                .map(|first| [first, value].into_iter().flat_map(value::items).cloned().collect());
+            flat.insert(key.clone(), joined.unwrap_or_else(|| value.clone()));
+        }
+        let lifted =
+            self.list_row().and_then(|(key, row)| Some((key, self.lift(row, flat.get(key)?.as_array()?)?)));
+        if let Some((key, inner)) =
+            lifted.filter(|(_, inner)| inner.keys().all(|key| !flat.contains_key(key)))
+        {
+            flat.shift_remove(key);
+            flat.extend(inner);
+        }
+        flat
+    }
+
+    pub fn list_row(&self) -> Option<(&'a String, &'a Row)> {
+        self.route.fields.iter().find(|(_, row)| row.each.is_some())
+    }
+
+    /// Records that differ only in their command are one spec with a list of commands.
+    fn lift(&self, row: &Row, items: &[Value]) -> Option<Map> {
+        let mut records: Vec<Map> =
+            items.iter().map(|item| item.as_object().cloned()).collect::<Option<_>>()?;
+        let mut first = records.first()?.clone();
+        if records.len() > 1 {
+            let (key, _) =
+                row.fields.iter().find(|(key, row)| row.source(key).map(field_behind) == Some("command"))?;
+            let commands: Vec<Value> =
+                records.iter_mut().map(|record| record.shift_remove(key)).collect::<Option<_>>()?;
+            first.insert(key.clone(), commands.into());
+        }
+        records.iter().all(|record| Some(record) == records.first()).then_some(first)
+    }
+
+    /// The case that `seen` or `set` tells apart; among several, the one that explains most keys.
+    fn case(&self, flat: &Map) -> Option<&'a Case> {
+        let is_seen = |case: &&Case| match &case.seen {
+            Some(seen) => seen.holds(|name| flat.get(name)).unwrap_or(false),
+            None => !case.skip && case.set.iter().all(|(key, value)| flat.get(key) == Some(value)),
+        };
+        let explained = |case: &&Case| {
+            (
+                case.seen.is_some(),
+                case.set.len() + case.fields.keys().filter(|key| flat.contains_key(*key)).count(),
+            )
+        };
+        self.route
+            .cases_in_order()
+            .filter(is_seen)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .rev()
+            .max_by_key(explained)
+    }
+
+    fn rows(&self, case: Option<&'a Case>) -> impl Iterator<Item = (&'a String, &'a Row)> {
+        let beside = self.route.shape.entry().map(|entry| &entry.beside);
+        let levels: [Option<&Rows>; 4] = [
+            case.map(|case| &case.fields),
+            Some(&self.route.fields),
+            self.list_row().map(|(_, row)| &row.fields),
+            beside,
+        ];
+        levels.into_iter().flatten().flatten().filter(|(_, row)| row.each.is_none())
+    }
+
+    /// The portable field and value behind a native one, and whether nothing was lost on the way.
+    fn undo(&self, key: &'a str, row: &'a Row, native: &Value) -> Option<(&'a str, Value, bool)> {
+        let is_portable = |field: &&str| *field == "name" || PORTABLE.field(self.kind, field).is_some();
+        let (row, field) = row
+            .chain()
+            .find_map(|row| Some((row, row.source(key).map(field_behind).filter(is_portable)?)))?;
+        let mut is_whole = true;
+        let value = row.via.iter().rev().try_fold(native.clone(), |value, converter| {
+            convert::undo(self.host, converter, value, &mut is_whole)
+        })?;
+        Some((field, value, is_whole))
+    }
+
+    pub fn read(&self, flat: &Map, bound: &Bindings) -> Reading {
+        let case = self.case(flat);
+        let remark = case.filter(|case| case.import_only).and_then(|case| case.finding.as_ref());
+        let finding =
+            remark.map(|remark| remark.finding(&|text| text.with(&[("host", self.host.id.as_str())])));
+        let mut reading = Reading { finding, ..Reading::default() };
+        for (slot, text) in bound.iter().filter(|(_, text)| !text.is_empty()) {
+            let undone = match self.route.slots.get_key_value(slot) {
+                Some((key, row)) => {
+                    self.undo(key, row, &text.as_str().into()).map(|(field, value, _)| (field, value))
+                }
+                None => Some((field_behind(slot), text.as_str().into()))
+                    .filter(|(field, _)| matches!(*field, "name" | "scope")),
+            };
+            reading.fields.extend(undone.map(|(field, value)| (field.to_owned(), value)));
+        }
+        for (key, native) in flat {
+            let rows = self
+                .rows(case)
+                .filter(|(name, _)| *name == key || name.split_once('.').is_some_and(|(top, _)| top == key));
+            for (name, row) in rows.filter(|(name, _)| *name != "name" || self.route.import.named_by_field) {
+                let native = value::get(flat, &crate::table::Address::split(name))
+                    .filter(|native| Some(*native) != row.default.as_ref());
+                let Some((field, value, _)) = native.and_then(|native| self.undo(name, row, native)) else {
+                    continue;
+                };
+                match (reading.fields.get_mut(field), value) {
+                    (Some(Value::Object(earlier)), Value::Object(more)) => earlier.extend(more),
+                    (_, value) => drop(reading.fields.insert(field.to_owned(), value)),
+                }
+            }
+            let is_moot = self.route.import.ignores.contains(key)
+                || case.is_some_and(|case| case.drops.contains_key(key));
+            if is_moot && PORTABLE.field(self.kind, key).is_some() {
+                reading.fields.entry(key).or_insert_with(|| native.clone());
+            }
+            if is_moot
+                || case.is_some_and(|case| {
+                    case.import_only && (case.fields.contains_key(key) || case.set.contains_key(key))
+                })
+            {
+                reading.settled.insert(key.clone());
+            }
+        }
+        for (key, value) in case.into_iter().flat_map(|case| &case.means) {
+            match key.strip_prefix("x.") {
+                Some(key) => reading.x.insert(key.to_owned(), value.clone()),
+                None => reading.fields.insert(key.clone(), value.clone()),
+            };
+        }
+        // A value that only says what is assumed anyway would be noise in a spec.
+        reading.fields.retain(|key, value| {
+            key != "type"
+                || PORTABLE.field(self.kind, key).and_then(|field| field.default.as_ref()) != Some(value)
+        });
+        reading
+    }
+
+    /// Whether a native key means the same in two renderings.
+    pub fn is_same(&self, key: &str, ours: &Map, theirs: &Map) -> bool {
+        let row = self.rows(self.case(theirs)).find(|(name, _)| *name == key);
+        let default = row.and_then(|(_, row)| row.default.as_ref());
+        let is_blank = |value: &&Value| value.as_object().is_some_and(Map::is_empty);
+        let [ours, theirs] =
+            [ours, theirs].map(|fields| fields.get(key).filter(|value| !is_blank(value)).or(default));
+        let meaning = |native: Option<&Value>| {
+            let (name, row) = row?;
+            let (field, value, is_whole) = self.undo(name, row, native?)?;
+            let value = spec::normalise(self.kind, field, &value).unwrap_or_default();
+            let expanded =
+                || value::strings(Some(&value)).iter().flat_map(|glob| globs::expand_braces(glob)).collect();
+            is_whole.then(|| if field == "globs" { expanded() } else { value.clone() })
+        };
+        match (ours, theirs) {
+            (Some(ours), Some(theirs)) if value::same(ours, theirs) => true,
+            (None, None) => true,
+            (None, Some(_)) => meaning(theirs) == Some(Value::Null),
+            _ => meaning(ours).zip(meaning(theirs)).is_some_and(|(ours, theirs)| value::same(&ours, &theirs)),
+        }
+    }
+}
