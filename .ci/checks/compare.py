@@ -9,18 +9,17 @@ from native import Item
 
 @dataclass(frozen=True)
 class Difference:
-    subject: str
+    item: Item
     what: str  # "lost", "added", or the field that changed
-    file: str
     detail: str = ""
 
     @property
     def key(self) -> str:
         """How data/exceptions.yaml names it."""
-        return f"{self.subject} ({self.what})"
+        return f"{self.item.place} ({self.what})"
 
     def __str__(self) -> str:
-        return f"{self.key} in {self.file}{self.detail}"
+        return self.key + self.detail
 
 
 def change(before: object, after: object) -> str:
@@ -39,15 +38,14 @@ def differences(before: list[Item], after: list[Item]) -> Iterator[Difference]:
         else:
             changed.append(old)
     for old in changed:
-        subject = f"{old.kind} {old.name}"
         namesakes = [new for new in unmatched if (new.kind, new.name) == (old.kind, old.name)]
         if not namesakes:
-            yield Difference(subject, "lost", old.file)
+            yield Difference(old, "lost")
             continue
         new = max(namesakes, key=lambda new: new.fields.get("body") == old.fields.get("body"))
         unmatched.remove(new)
         for key in sorted(old.fields.keys() | new.fields.keys()):
             if old.fields.get(key) != new.fields.get(key):
-                yield Difference(subject, key, old.file, change(old.fields.get(key), new.fields.get(key)))
+                yield Difference(old, key, change(old.fields.get(key), new.fields.get(key)))
     for new in unmatched:
-        yield Difference(f"{new.kind} {new.name}", "added", new.file)
+        yield Difference(new, "added")

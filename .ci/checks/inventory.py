@@ -33,7 +33,9 @@ def inventory(space: Workspace, host: RealHost, project: Path) -> dict[str, list
     """Every listing of `host`, taken in a disarmed copy of `project`."""
     copy = disarmed(space, project)
     headless = host.run(space, copy)
-    return {
-        kind: listing(host, kind, screen(space, host, copy) if where["in"] == "screen" else headless)
-        for kind, where in host.facts["listings"].items()
-    }
+    seen: dict[str, list[Entry]] = {}
+    for kind, where in host.facts["listings"].items():
+        run = screen(space, host, copy) if where["in"] == "screen" else headless
+        others = {name for name, _ in seen.get(where.get("without"), [])}
+        seen[kind] = [entry for entry in listing(host, kind, run) if entry[0] not in others]
+    return seen

@@ -31,6 +31,9 @@ def plain_fields(written: Fields, source: Fields) -> Fields:
     fields |= source.get("set", {})
     fields = {key: value.strip() if isinstance(value, str) else value for key, value in fields.items()}
     fields = {key: value for key, value in fields.items() if value not in (None, "")}
+    for key in fields.keys() & source.get("texts", []):
+        if isinstance(fields[key], list):
+            fields[key] = f"[{', '.join(map(str, fields[key]))}]"
     for key in fields.keys() & source.get("lists", []):
         fields[key] = sorted(as_list(fields[key]), key=str)
     for key in fields.keys() & source.get("globs", []):
@@ -41,7 +44,8 @@ def plain_fields(written: Fields, source: Fields) -> Fields:
     for key in fields.keys() & ORDERED_MAPS:
         fields[key] = in_order(fields[key])
     moot = source.get("moot", {})
-    unused = moot.get("keys", []) if moot.get("when", {}).items() <= fields.items() else []
+    applies = all(fields.get(key) in values for key, values in moot.get("when", {}).items())
+    unused = moot.get("keys", []) if applies else []
     defaults = source.get("defaults", {})
     return {key: value for key, value in fields.items() if key not in unused and value != defaults.get(key)}
 

@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,11 @@ class Item:
     name: str
     fields: Fields
     file: str = field(compare=False)
+    shares_file: bool = field(compare=False, default=False)
+
+    @property
+    def place(self) -> str:
+        return f"{self.file} {self.kind} {self.name}" if self.shares_file else self.file
 
 
 def item(source: Fields, name: str, written: Fields, body: str, file: str) -> Item:
@@ -81,7 +86,7 @@ def assets(skill: Item, folder: Path) -> Iterator[Item]:
 def file_items(sources: list[Fields], file: str, path: Path) -> Iterator[Item]:
     source = sources[0]
     if "at" in source:
-        yield from entries(sources, structured(path), file)
+        yield from (replace(entry, shares_file=True) for entry in entries(sources, structured(path), file))
     elif source["kind"] == "ignore":
         patterns = [line.rstrip() for line in read(path).splitlines() if line.strip() and line[0] != "#"]
         yield Item("ignore", "patterns", {"patterns": patterns}, file)

@@ -71,7 +71,7 @@ def check_project(space: Workspace, report: Report, label: str, original: Path, 
         files=len(compared),
         items=len(before),
         exceptions=len(excepted),
-        excepted_files=len({difference.file for difference in excepted}),
+        excepted_files=len({difference.item.file for difference in excepted}),
     )
 
 

@@ -13,8 +13,9 @@
 #   aliases    other spellings of keys
 #   lists      fields where a comma string equals a list, in any order
 #   globs      the same, and braces are expanded
+#   texts      prose fields, where `[a, b]` is text and not a list
 #   defaults   values that equal absence
-#   moot       fields that have no effect while `when` holds
+#   moot       fields that have no effect while each field in `when` has one of those values
 claude:
   - &claude-entry { path: '(\.claude/)?CLAUDE\.md', kind: rule, includes: &at '(?<!\S)@([\w./-]*\.\w+)' }
   - { <<: *claude-entry, path: '(?P<dir>.+)/CLAUDE\.md', set: { paths: [<dir>/**] } }
@@ -24,11 +25,13 @@ claude:
     name-key: name
     needs: [name, description]
     lists: [tools, disallowedTools, skills]
-    defaults: { model: inherit, permissionMode: default, background: false }
+    # The real host gives every tool to an agent with an empty list.
+    defaults: { model: inherit, permissionMode: default, background: false, tools: [] }
   - &claude-skill
     path: '\.claude/skills/(?P<name>[^/]+)/SKILL\.md'
     kind: skill
     lists: [allowed-tools, disallowed-tools]
+    texts: [argument-hint]
     globs: [paths]
     defaults: { name: <name>, model: inherit, disable-model-invocation: false, user-invocable: true }
   - { <<: *claude-skill, path: '\.claude/commands/(?P<name>.+)\.md', kind: command, moot: { keys: [name, paths] } }
@@ -46,6 +49,7 @@ gemini:
     kind: agent
     name-key: name
     needs: [name, description]
+    lists: [tools]
     defaults: { kind: local, model: inherit }
   - { path: '\.(gemini|agents)/skills/(?P<name>[^/]+)/SKILL\.md', kind: skill, name-key: name }
   - { path: '\.gemini/commands/(?P<name>.+)\.toml', kind: command, body-key: prompt }
@@ -64,7 +68,7 @@ antigravity:
     set: { mention: <name>, folder: <dir> }
     aliases: { glob: globs }
     globs: [globs]
-    moot: { when: { trigger: always_on }, keys: [mention, globs] }
+    moot: { when: { trigger: [always_on, null] }, keys: [mention, globs] }
   - path: '\.agents?/agents/(?P<name>[^/]+?)(/agent)?\.md'
     kind: agent
     name-key: name
@@ -92,7 +96,7 @@ cursor:
     set: { mention: <name> }
     globs: [globs]
     defaults: { alwaysApply: false }
-    moot: { when: { alwaysApply: true }, keys: [mention, globs, description] }
+    moot: { when: { alwaysApply: [true] }, keys: [mention, globs, description] }
   - path: '\.cursor/agents/(?P<name>[^/]+)\.md'
     kind: agent
     name-key: name
@@ -116,9 +120,10 @@ copilot:
   - path: '\.github/agents/(?P<name>[^/]+?)(\.agent)?\.md'
     kind: agent
     lists: [tools]
+    texts: [argument-hint]
     defaults: { name: <name>, user-invocable: true, disable-model-invocation: false }
   - { <<: *cursor-skill, path: '\.(github|agents)/skills/(?P<name>[^/]+)/SKILL\.md', aliases: {}, lists: [allowed-tools] }
-  - { path: '\.github/prompts/(?P<name>[^/]+)\.prompt\.md', kind: command, name-key: name, lists: [tools] }
+  - { path: '\.github/prompts/(?P<name>[^/]+)\.prompt\.md', kind: command, name-key: name, lists: [tools], texts: [argument-hint] }
   - path: '\.github/hooks/[^/]+\.json'
     kind: hook
     at: hooks

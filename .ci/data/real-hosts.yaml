@@ -8,7 +8,8 @@
 #   lazy-globs  whether a rule with globs waits until a matching file is read
 #   screen      a command that shows a listing on a terminal, and the text that ends it
 #   listings    where it lists what it has loaded: `in` its first request, its stdout or that screen,
-#               `within` the first group of a pattern, `each` entry as a name and maybe a description
+#               `within` the first group of a pattern, `each` entry as a name and maybe a description,
+#               `without` the names of an earlier listing
 gemini:
   arguments: [-p, <prompt>, --output-format, stream-json, --yolo]
   calls:
@@ -27,7 +28,8 @@ gemini:
       in: request
       within: <available_skills>(.*?)</available_skills>
       each: <name>(.*?)</name>\s*<description>(.*?)</description>
-    commands: { in: screen, within: 'Commands:(.*?)Keyboard Shortcuts', each: '│  /(\S+)([^│]*)│' }
+    # Skills become commands too, but sometimes only after the screen is drawn.
+    commands: { in: screen, without: skills, within: 'Commands:(.*?)Keyboard Shortcuts', each: '│  /(\S+)([^│]*)│' }
 
 claude:
   arguments: [-p, <prompt>, --output-format, stream-json, --verbose, --permission-mode, default,
