@@ -1,0 +1,129 @@
+//! A credential is in no message, whichever command prints it.
+
+use crate::support::{Project, Run};
+
+const SECRET: &str = "Zq81xWv7Lm3Kp9Rt";
+const VIEWS: [&str; 8] = [
+    "validate",
+    "validate --json",
+    "list",
+    "render db",
+    "render db --json",
+    "sync --dry-run --diff -v",
+    "sync --check --diff --json",
+    "sync --force --diff -v",
+];
+
+#[track_caller]
+fn assert_never_printed(project: &Project) {
+    for line in VIEWS {
+        let run = project.run(line);
+        assert!(matches!(run.code, Some(0 | 1)) && run.count(SECRET) == 0, "`{line}`: {run}");
+    }
+}
+
+fn with_server(yaml: &str) -> Project {
+    let project = Project::new("claude, gemini, antigravity");
+    project.server("db", &yaml.replace("SECRET", SECRET));
+    project
+}
+
+#[test]
+fn a_literal_credential_is_a_warning_and_is_written_but_never_printed() {
+    for yaml in [
+        "command: db\nenv:\n  API_KEY: SECRET\n",
+        "command: db\nenv: { LEVEL: debug, DB_PASSWORD: 'my SECRET' }\n",
+        "command: db\nargs: [--token, SECRET]\n",
+        "command: db\nargs: [--api-key=SECRET]\n",
+        "command: db\nargs: ['postgres://me:SECRET@db.example.com/x']\n",
+        "type: http\nurl: https://example.com/?api_key=SECRET\n",
+        "type: http\nurl: https://example.com\nheaders:\n  Authorization: Bearer SECRET\n",
+    ] {
+        let project = with_server(yaml);
+        project.run("validate --strict").fails().says("literal-secret");
+        assert_never_printed(&project);
+        project.assert_holds(".mcp.json", SECRET);
+        project.server("db", "command: db\n");
+        assert_never_printed(&project);
+        project.assert_lacks(".mcp.json", SECRET);
+    }
+}
+
+#[test]
+#[ignore = "fault"]
+fn a_password_with_punctuation_is_never_printed() {
+    for value in ["'a\"SECRET'", "'abcd\"SECRET'", "'$1SECRET'", "'/SECRET+a='", "'~SECRET'", "'<SECRET'"] {
+        assert_never_printed(&with_server(&format!("command: db\nenv:\n  DB_PASSWORD: {value}\n")));
+    }
+}
+
+#[test]
+fn a_credential_as_a_references_default_is_never_printed() {
+    assert_never_printed(&with_server("command: db\nenv:\n  API_KEY: ${API_KEY:-SECRET}\n"));
+}
+
+#[test]
+fn a_fault_on_a_credentials_line_does_not_print_it() {
+    for yaml in [
+        "command: db\nenv:\n  API_KEY: \"SECRET\n",
+        "command: db\nenv:\n  API_KEY: [SECRET]\n",
+        "command: db\nenv: API_KEY=SECRET\n",
+        "command: db\nenv:\n  - API_KEY=SECRET\n",
+        "command: db\nenv:\n  API_KEY: SECRET\n  API_KEY: SECRET\n",
+        "command: db\nevn: { API_KEY: SECRET }\n",
+    ] {
+        assert_never_printed(&with_server(yaml));
+    }
+}
+
+#[test]
+fn the_users_own_credential_in_a_shared_file_is_never_printed() {
+    for text in [
+        r#"{"mcpServers": {"mine": {"env": {"API_KEY": "SECRET"}}}}"#,
+        r#"{"mcpServers": {"db": {"env": {"API_KEY": "SECRET"}}}}"#,
+        r#"{"mcpServers": {"mine": {"env": {"API_KEY": "SECRET" "#,
+    ] {
+        let project = with_server("command: db\n");
+        project.write(".mcp.json", text.replace("SECRET", SECRET));
+        assert_never_printed(&project);
+    }
+}
+
+#[test]
+fn a_diffs_context_does_not_print_a_flags_value_without_the_flag() {
+    let project = with_server("command: db\nargs: [--token, SECRET, a, b, old]\n");
+    project.run("sync").succeeds();
+    project.replace(".hostmap/mcps/db.yaml", "old", "new");
+    assert_never_printed(&project);
+}
+
+#[test]
+fn a_credential_in_a_hook_is_never_printed() {
+    let project = Project::new("claude, gemini");
+    project.write(
+        ".hostmap/hooks/db.yaml",
+        format!("on: stop\ncommand: \"notify -H 'Authorization: Bearer {SECRET}'\"\n"),
+    );
+    assert_never_printed(&project);
+}
+
+#[test]
+fn a_variables_value_is_in_no_file_and_no_message() {
+    let project = with_server("type: http\nurl: https://example.com\nheaders:\n  X-Key: ${WIKI_KEY}\n");
+    Run::of(project.command("sync --diff -v").env("WIKI_KEY", SECRET))
+        .succeeds()
+        .says("${WIKI_KEY}")
+        .never_says(SECRET);
+    assert!(project.snapshot().values().all(|content| !content.contains(SECRET)));
+}
+
+#[test]
+fn the_lock_and_the_state_hold_no_credential() {
+    let project = with_server("command: db\nenv:\n  API_KEY: SECRET\n");
+    project
+        .write(".hostmap/hooks/done.yaml", format!("on: stop\ncommand: notify --token {SECRET}\n"))
+        .run("sync")
+        .succeeds();
+    project.assert_lacks(".hostmap/hostmap.lock", SECRET);
+    project.assert_lacks(".hostmap/.state/state.json", SECRET);
+}

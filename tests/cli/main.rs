@@ -1,0 +1,20 @@
+//! Runs the real binary in temporary projects. What each host's files hold is tested by the tables' cases.
+
+mod assets;
+mod blocks;
+mod credentials;
+mod encodings;
+mod hooks;
+mod legacy;
+#[cfg(unix)]
+mod links;
+mod lock;
+mod losses;
+mod ownership;
+mod paths;
+mod shared_files;
+mod support;
+mod sync_flags;
+mod tables;
+mod usage;
+mod verbs;
