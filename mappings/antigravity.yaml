@@ -45,7 +45,7 @@ limits:
   always-on:
     most: 20000
     unit: tokens
-    shared: true
+    over: all
     effect: Antigravity replaces the largest always-on rules with their path and description
     help: give large rules a description, or limit them with `globs`
 
@@ -136,6 +136,8 @@ routes:
     # The nested form keeps it apart from the flat profiles that other hosts read in this folder.
     file: <agents-dir>/<name>/agent.md
     import: { from: [., <agents-dir>/<name>.md, .agent/agents/<name>.md], named-by-field: true }
+    slots:
+      name: { when: "name is not matching('[:<>|?*]')", else: { from: name, via: [slug] } }
     fields:
       name: {}
       description: { else: name }

@@ -13,10 +13,12 @@ outputs:
   skills-dir:   { project: <dir>/skills }
   commands-dir: { project: <dir>/commands }
   hooks-dir:    { project: <dir>/hooks }
-  hooks-file:   { project: <dir>/settings.json }
+  settings-file: { project: <dir>/settings.json }
+  hooks-file:   { project: <settings-file> }
   mcp-file:     { project: .mcp.json }
   rules-file:   {}
   rules-mode:   { default: native, values: [native, import] }
+  settings:     { default: {} }
 
 words:
   events:
@@ -33,6 +35,12 @@ words:
     read: Read
     web: WebFetch|WebSearch
     mcp:<server>: mcp__<server>__.*
+  permissions:
+    # Claude accepts a path for these, and never checks it.
+    Write(<path>): { wider: Edit(<path>) }
+    NotebookEdit(<path>): { wider: Edit(<path>) }
+    Glob(<path>): { wider: Read(<path>) }
+    <rule>: <rule>
 
 phrases: { agent: the <name> subagent, skill: /<name> }
 models: { takes: '^((sonnet|opus|haiku|fable|best|opusplan)(\[1m\])?|inherit|claude-.*)$' }
@@ -84,27 +92,7 @@ routes:
     import: { from: [., <dir>/CLAUDE.md] }
   model-tiers: { like: common.model-tiers }
 
-  rule:
-    kind: rule
-    when: not outputs['rules-file']
-    file: <rules-dir>/<scope>/<name>.md
-    slots:
-      scope: { else: { set: . } }
-    body: *context
-    # Subfolders of `rules/` do not scope.
-    import: { from: [<rules-dir>/**/<name>.md], ignores: [description] }
-    cases:
-      paths:  { when: patterns, fields: { paths: { from: patterns } }, uses: [alwaysApply] }
-      always: { when: always, uses: [alwaysApply], drops: { globs: none } }
-      on-demand:
-        uses: [alwaysApply]
-        finding:
-          level: warning
-          code: activation
-          field: alwaysApply
-          says: claude has no rules on demand
-          effect: the rule is always loaded
-          help: "make it a skill, or add `targets-exclude: [claude]`"
+  rule: { like: common.path-rule, body: *context, import: { ignores: [description] } }
   nested-file: { like: common.scoped-rule, section: { in: <directory>/CLAUDE.md }, body: *context, import: { only: true } }
   merged-rule: { like: common.merged-rule, body: *context }
   rule-import:
@@ -124,7 +112,7 @@ routes:
       # Claude skips an agent whose name has a `:` or a leading `-`.
       name:            { when: "name is not matching('^-|:')", else: { from: name, via: [slug] } }
       description:     { else: name }
-      tools:           { from: listed, via: [join: ", "] }
+      tools:           { from: listed, via: [join: ", "], default: [] }
       disallowedTools: { from: denied, via: [join: ", "] }
       model:           { via: [model] }
       effort: {}
@@ -172,6 +160,8 @@ routes:
       hooks: {}
       shell: {}
     unknown: keep
+    # Without a description, the first line of the body stands in for it.
+    header-needs: description
     body: &prompt { arguments: keep, argument: keep, shell: keep, file: keep, variable: keep }
 
   skill:
@@ -188,6 +178,7 @@ routes:
       compatibility: {}
       metadata: {}
     unknown: keep
+    header-needs: description
     body: *prompt
     checks:
       reserved:
@@ -199,12 +190,9 @@ routes:
         help: rename the skill
 
   hook:
-    kind: hook
-    entry: { in: <hooks-file>, at: "hooks.<event>[]", items: hooks, identity: [matcher, command, args, if, url, tool, prompt] }
-    slots:
-      event: { via: [event: keep], else: { from: "on", via: [words: events] } }
+    like: common.grouped-hook
+    entry: { identity: [matcher, command, args, if, url, tool, prompt] }
     fields:
-      matcher: { via: [matcher], else: { from: match, via: [words: matchers] } }
       hooks:
         each: handlers
         fields:
@@ -230,8 +218,6 @@ routes:
           shell: {}
           once: {}
           continueOnBlock: {}
-    uses: [decision]
-    extras: { at: hooks }
   decision-script: { like: common.decision-script }
   target-variable: { like: common.target-variable }
 
@@ -265,3 +251,72 @@ routes:
         field: name
         says: claude reserves the server name `<name>`, and skips the server
         help: rename the server
+
+  overlay:     { like: common.overlay, overlay: claude.settings.json }
+  permissions: { like: common.permission-lists }
+  model:       { like: common.model }
+  effort:      { like: common.effort }
+  config:      { like: common.overlay, when: outputs.settings, value: { from: outputs.settings } }
+  settings:    { like: common.native-settings }
+  ignore:      { like: common.read-denials }
+
+  overlay-memory:      { overlay: claude/CLAUDE.md, file: <dir>/CLAUDE.md }
+  overlay-readme:      { overlay: claude/README.md, file: <dir>/README.md }
+  overlay-status-line: { overlay: claude/statusline.sh, file: <dir>/statusline.sh }
+  # It only orders keys, which has no meaning.
+  overlay-hook-order:  { like: common.overlay, overlay: claude.settings.hook-events.json, when: "false" }
+
+releases:
+  <2.1.139:
+    why: Hooks have no `args`, so these are quoted onto the command.
+    routes: { hook: { fields: { hooks: { fields: { command: { from: line }, args: null } } } } }
+  <2.1.85:
+    why: Hooks have no `if`.
+    routes: { hook: { fields: { hooks: { fields: { if: null } } } } }
+  <2.1.84:
+    why: A rule's `paths` is one string, not a list.
+    routes: { rule: { cases: { paths: { fields: { paths: { via: [expand-braces, join: ", "] } } } } } }
+  <2.1.76:
+    why: There is no `PostCompact` event.
+    events: { PostCompact: null }
+  <2.1.63:
+    why: There are no HTTP hooks, and the tool `Agent` is still called `Task`.
+    words: { tools: { Agent: Task, Agent(<name>): Task(<name>) } }
+    routes:
+      agent:
+        fields:
+          tools:           { via: [aliases: tools, join: ", "] }
+          disallowedTools: { via: [aliases: tools, join: ", "] }
+      hook:
+        cases:
+          http:
+            when: type == 'http'
+            skip: true
+            finding: { level: warning, code: unsupported, field: type, says: claude has HTTP hooks only from 2.1.63 }
+  <2.1.19:
+    why: A numbered argument is `$ARGUMENTS.0`.
+    routes:
+      command: { body: { argument: $ARGUMENTS.<index> } }
+      skill:   { body: { argument: $ARGUMENTS.<index> } }
+  <2.0.64:
+    why: There is no rules folder, so rules go into `CLAUDE.md`.
+    routes:
+      rule: null
+      rule-import: null
+      inlined-rule: { like: common.inlined-rule, when: "not scope and not outputs['rules-file']", body: *context }
+      nested-file:  { import: { only: false } }
+  <2.0.45:
+    why: There is no `PermissionRequest` event.
+    events: { PermissionRequest: null }
+  <2.0.43:
+    why: There is no `SubagentStart` event.
+    events: { SubagentStart: null }
+  <2.0.20:
+    why: There are no skills.
+    routes: { skill: null }
+  <1.0.60:
+    why: There are no agents.
+    routes: { agent: null }
+  <1.0.38:
+    why: There are no hooks.
+    routes: { hook: null, decision-script: null, target-variable: null }

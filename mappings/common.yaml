@@ -41,7 +41,7 @@ routes:
           says: <host> has no rules by glob
           effect: the rule is always loaded, and its text names the files that it applies to
       on-demand:
-        finding:
+        finding: &on-demand
           level: warning
           code: activation
           field: alwaysApply
@@ -83,6 +83,35 @@ routes:
         effect: the rule does not load for `<loose_globs>`
         help: write those globs as `folder/**`, or move them to a rule without a scope
 
+  # The readers of a shared `AGENTS.md` must agree on which rules it holds, so they take these two.
+  # With Codex among them, a rule for whole folders goes to those folders.
+  agents-md-rule:
+    like: inlined-rule
+    when: >-
+      not scope and not outputs['rules-file']
+      and not (directories and not loose_globs and 'codex' in hosts and outputs['nested-glob-rules'])
+  agents-md-nested-rule:
+    like: scoped-rule
+    when: >-
+      not outputs['rules-file']
+      and (scope or (directories and not loose_globs and 'codex' in hosts and outputs['nested-glob-rules']))
+
+  # Rules as files with a list of `paths`.
+  path-rule:
+    kind: rule
+    when: not outputs['rules-file']
+    file: <rules-dir>/<scope>/<name>.md
+    slots:
+      scope: { else: { set: . } }
+    # Subfolders of the rules folder do not scope.
+    import: { from: [<rules-dir>/**/<name>.md] }
+    cases:
+      paths:  { when: patterns, fields: { paths: { from: patterns } }, uses: [alwaysApply] }
+      always: { when: always, uses: [alwaysApply], drops: { globs: none } }
+      on-demand:
+        uses: [alwaysApply]
+        finding: *on-demand
+
   skill:
     kind: skill
     folder: <skills-dir>/<name>/SKILL.md
@@ -109,3 +138,82 @@ routes:
     extra: true
     entry: { in: <hooks-file>, at: env.AGNOSTIC_AI_TARGET }
     value: { set: <host> }
+
+  # Hooks as groups of handlers under each event.
+  grouped-hook:
+    kind: hook
+    entry: { in: <hooks-file>, at: "hooks.<event>[]", items: hooks, identity: [matcher, command] }
+    slots:
+      event: { via: [event: keep], else: { from: "on", via: [words: events] } }
+    fields:
+      matcher: { via: [matcher], else: { from: match, via: [words: matchers] } }
+    uses: [decision]
+    extras: { at: hooks }
+
+  # Hooks as one flat entry for each command.
+  flat-hook:
+    like: grouped-hook
+    each: handlers
+    entry: { items: null }
+    extras: { at: null }
+    import: { ignores: [version] }
+  hooks-version:
+    kind: hook
+    when: not disabled
+    extra: true
+    entry: { in: <hooks-file>, at: version }
+    value: { set: 1 }
+
+  # Settings. Where two routes set one key, the later route wins.
+  overlay:
+    entry: { in: <settings-file>, lists: [permissions.<effect>, hooks.<event>] }
+    value: { from: overlay }
+  permission-lists:
+    kind: settings
+    permissions: permissions
+    entry: { in: <settings-file>, at: "permissions.<effect>[]" }
+    value: { from: rule }
+  model:
+    kind: settings
+    entry: { in: <settings-file>, at: model }
+    value: { from: model, via: [model] }
+  effort:
+    kind: settings
+    entry: { in: <settings-file>, at: effortLevel }
+    value: { from: effort }
+  # Takes the `x-<host>` keys.
+  native-settings:
+    kind: settings
+    entry: { in: <settings-file>, lists: [permissions.<effect>, hooks.<event>] }
+
+  # Protected paths for a host with no path rules. Tables add the hook that runs the script.
+  protect-script:
+    kind: settings
+    when: protected
+    extra: true
+    file: <hooks-dir>/hostmap-protect-<name>.sh
+    template: protect.sh
+    checks:
+      ask:
+        when: protected.decision != 'deny'
+        level: note
+        code: caveat
+        field: protected
+        says: <host> guards protected paths with a hook, which cannot ask
+        effect: an edit of one is blocked
+
+  # Ignore patterns for a host with no ignore file. Tables give the `entry`.
+  read-denials:
+    kind: ignore
+    permissions: permissions
+    entry: { in: <settings-file>, at: "permissions.<effect>[]" }
+    value: { from: rule }
+    checks:
+      negations:
+        when: negations
+        level: warning
+        code: lossy-field
+        field: body
+        says: <host> takes ignore patterns as read denials, which have no exceptions
+        effect: "`<negations>` is not written, so those files stay unreadable"
+        help: narrow the other patterns instead

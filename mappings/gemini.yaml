@@ -14,6 +14,7 @@ outputs:
   hooks-dir:    { project: <dir>/hooks }
   mcp-file:     { project: <dir>/settings.json }
   hooks-file:   { project: <mcp-file> }
+  settings-file: { project: <mcp-file> }
   ignore-file:  { project: .geminiignore }
   rules-file:   {}
   emit-agents-as-commands: { default: false }
@@ -153,6 +154,7 @@ routes:
     like: command
     kind: agent
     when: outputs['emit-agents-as-commands']
+    drops: null
     extra: true
   skill-command:
     like: command
@@ -162,12 +164,8 @@ routes:
     file: <commands-dir>/skill-<name>.toml
 
   hook:
-    kind: hook
-    entry: { in: <hooks-file>, at: "hooks.<event>[]", items: hooks, identity: [matcher, command, name] }
-    slots:
-      event: { via: [event: keep], else: { from: "on", via: [words: events] } }
+    like: common.grouped-hook
     fields:
-      matcher:    { via: [matcher], else: { from: match, via: [words: matchers] } }
       sequential: { from: x.sequential, default: false }
       hooks:
         each: handlers
@@ -182,8 +180,6 @@ routes:
           timeout: { via: [scale: 1000] }
           description: {}
           env.AGNOSTIC_AI_TARGET: { when: legacy, set: <host> }
-    uses: [decision]
-    extras: { at: hooks }
     cases:
       not-a-command:
         when: type and type != 'command'
@@ -241,6 +237,23 @@ routes:
       excludeTools: {}
 
   ignore: { like: common.ignore }
+
+  model: { like: common.model, entry: { at: model.name } }
+  protect:
+    kind: settings
+    when: protected
+    entry: { in: <hooks-file>, at: "hooks.BeforeTool[]", items: hooks, identity: [matcher, command] }
+    value:
+      set:
+        matcher: ^(write_file|replace)$
+        hooks: [{ type: command, command: sh $GEMINI_PROJECT_DIR/<hooks-dir>/hostmap-protect-<name>.sh }]
+    uses: [protected]
+  protect-script: { like: common.protect-script }
+  settings: { like: common.native-settings }
+
+also-reads:
+  # Of two skills with one name, Gemini takes this one.
+  skills: { path: .agents/skills/<name>/SKILL.md, kinds: [skill], overlap: one-wins }
 
 retired:
   aiexclude:     { path: .aiexclude }

@@ -124,11 +124,23 @@ kinds:
     alwaysLoad: { shape: flag, loss: note }
     headersHelper: { shape: text }
     envFile: { shape: text }
+  settings:
+    description: { shape: text, loss: none }
+    allow: { shape: capabilities, aliases: [permissions.allow], default: [], effect: these need the usual approval }
+    ask: { shape: capabilities, aliases: [permissions.ask], default: [], widens: true, effect: "access widens: the host's own default applies" }
+    deny: { shape: capabilities, aliases: [permissions.deny], default: [], loss: refusal, effect: the host would not deny these }
+    default-mode: { shape: text, aliases: [permissions.default-mode], effect: it belongs in a user's own settings }
+    model: { effect: the host's default model is used }
+    effort: { loss: note }
+    protected: { widens: true, effect: "access widens: these paths can be edited" }
   ignore:
     description: { shape: text, loss: none }
 
 # Keys whose unquoted values are taken as they stand, even where that is not valid YAML.
 prose-keys: [description, argument-hint, when_to_use, globs, paths]
+
+# Tools that only look for files. A host that cannot tell them apart gets a note, not a warning.
+searching-tools: [Glob, Grep]
 
 # What `readonly: true` takes away.
 writing-tools: [Write, Edit, NotebookEdit]
@@ -166,7 +178,7 @@ other-events: [PreCompact, preCompact, PostCompact, PreCompress, SubagentStart, 
                subagentStop, Notification, notification, PermissionRequest, permissionRequest, postToolUseFailure]
 
 # Model names that belong to one vendor. They are dropped for a host whose table does not take them.
-vendor-models: '(?i-u)^((sonnet|opus|haiku|fable|best|opusplan)(\[1m\])?|sol|terra|luna|astra|flash|flash-lite|pro|(claude|gpt|gemini)[- ].*|o\d(-.*)?)$'
+vendor-models: '(?i)^((sonnet|opus|haiku|fable|best|opusplan)(\[1m\])?|sol|terra|luna|astra|flash|flash-lite|pro|(claude|gpt|gemini)[- ].*|o[0-9](-.*)?)$'
 
 # Body variables, and the output key that each one names.
 variables:

@@ -57,6 +57,7 @@ pub enum Code {
     BodySyntax,
     MadeInert,
     OverLimit,
+    Double,
     Caveat,
     HostStep,
     EditedOutput,

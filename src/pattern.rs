@@ -45,6 +45,13 @@ impl Pattern {
         &self.0
     }
 
+    pub fn slots(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|part| match part {
+            Part::Slot(name) => Some(name.as_str()),
+            Part::Text(_) => None,
+        })
+    }
+
     /// Fails with the name of the first placeholder that has no value.
     pub fn fill(&self, mut value_of: impl FnMut(&str) -> Option<String>) -> Result<String, &str> {
         self.0.iter().try_fold(String::new(), |filled, part| match part {

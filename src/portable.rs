@@ -20,6 +20,7 @@ pub static PORTABLE: Lazy<Portable> = Lazy::new(|| load().unwrap_or_default());
 pub struct Portable {
     kinds: IndexMap<Kind, IndexMap<String, Field>>,
     pub prose_keys: Vec<String>,
+    pub searching_tools: Vec<String>,
     pub writing_tools: Vec<String>,
     pub capabilities: IndexMap<Pattern, Vec<Pattern>>,
     pub events: IndexMap<String, Vec<String>>,
@@ -145,7 +146,14 @@ mod tests {
             let schema: Value = serde_json::from_str(text).unwrap();
             for (key, field) in portable.fields(kind) {
                 for key in field.aliases.iter().map(String::as_str).chain([key]) {
-                    assert!(schema["properties"].get(key).is_some(), "{kind}.{key}");
+                    let nested =
+                        field.aliases.iter().find(|alias| alias.contains('.')).map_or(key, String::as_str);
+                    assert!(
+                        schema
+                            .pointer(&format!("/properties/{}", nested.replace('.', "/properties/")))
+                            .is_some(),
+                        "{kind}.{key}"
+                    );
                 }
             }
         }

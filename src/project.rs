@@ -1,13 +1,13 @@
 //! A project's three inputs, read and validated: the config, the tables and the specs.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
 use crate::config::{Config, Layout};
-use crate::finding::{Code, Finding, Level, has_error};
+use crate::finding::{Code, Finding, Level, OrReport, has_error};
 use crate::path::ProjectPath;
 use crate::spec::{self, Spec};
-use crate::table::{Catalog, Host, HostId, Templates};
+use crate::table::{Catalog, Host, HostId, Release, Target, Templates};
 use crate::tree::Tree;
 
 pub struct Project {
@@ -49,17 +49,21 @@ impl Project {
         let catalog = Catalog::load(&tree, findings);
         let templates = Templates::load(&tree, findings);
         let mut ids = targets(&config, &catalog, findings);
-        ids.extend(named(&catalog, added, findings));
+        for target in added.iter().filter_map(|name| catalog.targets(name).or_report(findings)).flatten() {
+            let release = ids.entry(target.host).or_default();
+            *release = target.release.or(release.take());
+        }
         check_mentions(&config, &catalog, findings);
         for tier in config.models.values_mut() {
             *tier = catalog.rekey(tier);
         }
-        let enable = |id| {
+        let enable = |(host, release)| {
             let mut faults = Vec::new();
-            (Host::new(id, &tree, &config, &catalog, &mut faults), faults)
+            (Host::new(Target { host, release }, &tree, &config, &catalog, &mut faults), faults)
         };
         let (hosts, faults): (Vec<_>, Vec<_>) = Vec::from_iter(ids).into_par_iter().map(enable).unzip();
         findings.extend(faults.into_iter().flatten());
+        findings.extend(unread_overlays(&tree, &config, &catalog, &hosts));
         if has_error(findings) {
             return None;
         }
@@ -87,7 +91,11 @@ pub fn named(catalog: &Catalog, names: &[String], findings: &mut Vec<Finding>) -
     names.iter().filter_map(expand).flatten().collect()
 }
 
-fn targets(config: &Config, catalog: &Catalog, findings: &mut Vec<Finding>) -> IndexSet<HostId> {
+fn targets(
+    config: &Config,
+    catalog: &Catalog,
+    findings: &mut Vec<Finding>,
+) -> IndexMap<HostId, Option<Release>> {
     let Some(names) = &config.targets else {
         let names = config.target_names();
         let missing: Vec<&str> =
@@ -101,7 +109,12 @@ fn targets(config: &Config, catalog: &Catalog, findings: &mut Vec<Finding>) -> I
                 finding.at(config.source.at_offset(0)).help("list the hosts that you use under `targets`"),
             );
         }
-        return names.iter().filter_map(|name| catalog.expand(name)).flatten().collect();
+        return names
+            .iter()
+            .filter_map(|name| catalog.expand(name))
+            .flatten()
+            .map(|host| (host, None))
+            .collect();
     };
     if names.is_empty() {
         let finding = Finding::warning(Code::InvalidConfig, "`targets` is empty")
@@ -111,10 +124,22 @@ fn targets(config: &Config, catalog: &Catalog, findings: &mut Vec<Finding>) -> I
     let (start, _) = config.source.find_key(&["targets"]);
     let place =
         |name: &str| config.source.at_offset(start + config.source.text[start..].find(name).unwrap_or(0));
-    let expand = |name: &String| {
-        catalog.expand(name).ok_or_else(|| findings.push(catalog.unknown(name).at(place(name)))).ok()
-    };
-    names.iter().filter_map(expand).flatten().collect()
+    let mut targets = IndexMap::new();
+    for name in names {
+        for Target { host, release } in catalog
+            .targets(name)
+            .map_err(|finding| finding.at(place(name)).into())
+            .or_report(findings)
+            .unwrap_or_default()
+        {
+            if targets.insert(host.clone(), release.clone()).is_some_and(|other| other != release) {
+                let finding =
+                    Finding::error(Code::InvalidConfig, format!("{host} is listed with two releases"));
+                findings.push(finding.at(place(name)).help("keep the oldest that your team uses"));
+            }
+        }
+    }
+    targets
 }
 
 /// Finds unknown hosts under `outputs` and `allow-lossy`.
@@ -130,4 +155,23 @@ fn check_mentions(config: &Config, catalog: &Catalog, findings: &mut Vec<Finding
         let is_typo = mention.level > Level::Note && config.layout == Layout::Native;
         findings.push(if is_typo { catalog.unknown(name) } else { mention }.at(config.source.at_key(&keys)));
     }
+}
+
+/// An overlay is named after its host, and matters only if that host is enabled or unknown.
+fn unread_overlays(tree: &Tree, config: &Config, catalog: &Catalog, hosts: &[Option<Host>]) -> Vec<Finding> {
+    let folder = config.layout.path("overlays");
+    let is_unread = |path: &&ProjectPath| {
+        let name = path.below(&folder).unwrap_or_default();
+        let owner = name.split(['.', '/']).next().unwrap_or_default();
+        match hosts.iter().flatten().find(|host| host.id.as_str() == owner) {
+            Some(host) => host.table.routes.values().all(|route| route.overlay.as_deref() != Some(name)),
+            None => !owner.is_empty() && catalog.expand(owner).is_none(),
+        }
+    };
+    let warning = |path: &ProjectPath| {
+        Finding::warning(Code::NotProvided, format!("no table reads the overlay `{}`", path.name()))
+            .at(path)
+            .help("remove it, or move its keys to a settings spec")
+    };
+    tree.list(&folder).files.iter().filter(is_unread).map(warning).collect()
 }

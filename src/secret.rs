@@ -12,10 +12,12 @@ const NAME: &str = r"(?i-u:[\w.-]*(?:token|secret|passw(?:or)?d|passphrase|crede
 
 /// Each finds a credential as its group `value`.
 static FORMS: Lazy<Vec<Regex>> = Lazy::new(|| {
-    let scheme = r"(?:!literal +)?[\x22']?(?:(?i-u:bearer|basic|token) +)?";
+    let key = format!(r"{NAME}[\x22']?");
+    let (tag, scheme) = ("(?:!literal +)?", "(?:(?i-u:bearer|basic|token) +)?");
     [
-        format!(r"{NAME}[\x22']? *[:=] *(?:!literal +)?\x22(?:(?i-u:bearer|basic|token) +)?(?<value>[^\x22$\n][^\x22\n]{{3,}})\x22"),
-        format!(r"{NAME}[\x22']? *[:=] *{scheme}(?<value>[^\s\x22'$\[{{,&][^\s\x22',&\]}}]{{3,}})"),
+        format!(r"{key} *[:=] *{tag}\x22{scheme}(?<value>(?:[^\x22\\\n]|\\.){{4,}})\x22"),
+        format!(r"{key} *[:=] *{tag}'{scheme}(?<value>(?:[^'\n]|''){{4,}})'"),
+        format!(r"{key}(?:: *|=){tag}{scheme}(?<value>[^\s\x22'\[{{,&][^\s\x22',&\]}}]{{3,}})"),
         format!(r"--{NAME}[\x22']?[,\s]+(?:- )?[\x22']?(?<value>[^\s\x22'$-][^\s\x22',\]]{{3,}})"),
         r"://[^/\s:@]+:(?<value>[^/\s@$][^/\s@]*)@".to_owned(),
         r"(?i-u:bearer) +(?<value>[A-Za-z0-9._~+/=-]{12,})".to_owned(),
@@ -29,11 +31,29 @@ static FORMS: Lazy<Vec<Regex>> = Lazy::new(|| {
 /// Text that stands where a credential could, and is none.
 fn is_harmless(value: &str) -> bool {
     let word = value.to_ascii_lowercase();
-    matches!(word.as_str(), "true" | "false" | "null" | "none" | "bearer" | "basic" | "token" | "!literal")
-        || value.contains("${")
+    matches!(
+        word.as_str(),
+        "true"
+            | "false"
+            | "null"
+            | "none"
+            | "allow"
+            | "ask"
+            | "deny"
+            | "bearer"
+            | "basic"
+            | "token"
+            | "!literal"
+    ) || value.contains("${")
         || value.contains("{env:")
-        || value.starts_with(['/', '~', '<'])
-        || value.starts_with("./")
+        || value.starts_with("$(")
+        || value.strip_prefix('$').is_some_and(|name| {
+            name.starts_with(|c: char| c.is_ascii_uppercase())
+                && name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
+        })
+        || (value.starts_with('<') && value.ends_with('>'))
+        || ["~/", "./", "../"].iter().any(|start| value.starts_with(start))
+        || (value.starts_with('/') && value.matches('/').count() > 1 && !value.contains(['+', '=']))
 }
 
 pub fn mask(text: &str) -> Cow<'_, str> {

@@ -5,7 +5,7 @@ use crate::apply::{self, Writer};
 use crate::config::{self, Config, Layout};
 use crate::finding::{Code, Finding, Level, has_error};
 use crate::format::Source;
-use crate::import::{self, Draft, Existing};
+use crate::import::{self, Draft, Purpose};
 use crate::plan::{self, Backup, Ledger, OnConflict, Options, Selection};
 use crate::project::{self, Project};
 use crate::report::{Style, count};
@@ -65,7 +65,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     let mut project = Project::without_specs(tree, config, &[], findings)?;
 
     let sources: Vec<_> = project.hosts.iter().filter(|host| from.contains(&host.id)).collect();
-    let mut outcome = import::import(&project, &sources, &Ledger::default(), Existing::Keep);
+    let mut outcome = import::import(&project, &sources, &Ledger::default(), Purpose::Convert);
     findings.extend(outcome.findings.drain(..).filter(|finding| {
         !matches!(finding.code, Code::HiddenValue | Code::HostOnly) || finding.spec.is_none()
     }));

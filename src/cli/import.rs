@@ -8,7 +8,7 @@ use crate::config::{self, Config, Layout};
 use crate::digest::Digest;
 use crate::finding::{Code, Fallible, Finding, Level, has_error};
 use crate::format::{Source, markdown, yaml};
-use crate::import::{self, Existing, Outcome};
+use crate::import::{self, Outcome, Purpose};
 use crate::path::ProjectPath;
 use crate::plan::{Action, After, Backup, Change, Ledger};
 use crate::project::{self, Project};
@@ -68,7 +68,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         &project,
         &hosts,
         &ledger,
-        if args.overwrite { Existing::Overwrite } else { Existing::Keep },
+        if args.overwrite { Purpose::Overwrite } else { Purpose::Import },
     );
     session.report.findings.append(&mut outcome.findings);
     if has_error(&session.report.findings) {

@@ -124,7 +124,9 @@ impl Session {
     /// `added` names hosts to enable beside the configured ones.
     fn project(&mut self, added: &[String]) -> Option<Project> {
         let tree = self.tree().or_report(&mut self.report.findings)?;
-        Project::load(tree, added, &mut self.report.findings)
+        let project = Project::load(tree, added, &mut self.report.findings)?;
+        self.report.accepted.clone_from(&project.config.allow_lossy.listed);
+        Some(project)
     }
 
     fn check<T>(&mut self, result: Fallible<T>) -> Option<T> {

@@ -13,7 +13,7 @@ pub struct Args {
     /// Lower-case letters, digits and hyphens. A command may have a group, as in `db:reset`
     #[arg(default_value_if("kind", "instructions", "instructions"), required_if_eq_any = [
         ("kind", "rule"), ("kind", "agent"), ("kind", "skill"), ("kind", "command"),
-        ("kind", "hook"), ("kind", "mcp"), ("kind", "ignore"),
+        ("kind", "hook"), ("kind", "mcp"), ("kind", "settings"), ("kind", "ignore"),
     ])]
     name: Option<String>,
 }

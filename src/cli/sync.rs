@@ -58,15 +58,17 @@ impl Args {
         let [mut targets, only, except] = [&self.targets, &self.only, &self.except]
             .map(|names| project::named(&project.catalog, names, findings));
         let is_enabled = |id: &HostId| project.hosts.iter().any(|host| host.id == *id);
-        if !only.is_empty() && !only.iter().any(is_enabled) {
-            let names = HostId::join(&only, ",");
+        // Of a group, one member is enough.
+        for name in self
+            .only
+            .iter()
+            .filter(|name| project.catalog.expand(name).is_some_and(|hosts| !hosts.iter().any(is_enabled)))
+        {
             let finding =
-                Finding::error(Code::UnknownHost, format!("`{names}` is not among this project's targets"));
-            findings.push(finding.help(format!("add it to `targets`, or use `-t {names}`")));
+                Finding::error(Code::UnknownHost, format!("`{name}` is not among this project's targets"));
+            findings.push(finding.help(format!("add it to `targets`, or use `-t {name}`")));
         }
-        if !self.only.is_empty() {
-            targets = only;
-        }
+        targets.extend(only);
         match targets.is_empty() && !project.hosts.is_empty() {
             true => Selection::Except(except),
             false => Selection::Only(targets.difference(&except).cloned().collect()),
@@ -131,6 +133,13 @@ fn settle(
             break (ledger, plan);
         }
     };
+    if let Some(path) = ledger.damaged_lock().filter(|_| args.check) {
+        plan.findings.push(
+            Finding::error(Code::DamagedFile, format!("`{path}` has a merge conflict or damage"))
+                .at(&path)
+                .help("`hostmap sync` writes it afresh"),
+        );
+    }
     let is_stopped = has_error(&plan.findings);
     plan.findings.retain(|finding| finding.code != Code::HostStep || (args.writes() && !is_stopped));
     let report = &mut session.report;
@@ -196,8 +205,11 @@ fn summarise(session: &mut Session, args: &Args, plan: &Plan, hosts: &str) {
     let (changed, unchanged) = (count(plan.changes.len(), "file"), plan.unchanged);
     report.say(match plan.changes.len() {
         _ if hosts.is_empty() => "No host is selected.".to_owned(),
-        0 if has_error(&report.findings) => "Nothing was written.".to_owned(),
+        0 if has_error(&report.findings) => "Nothing would change, apart from the errors above.".to_owned(),
         0 => format!("{hosts}: {} up to date{withheld}.", count(unchanged, "file")),
+        _ if has_error(&report.findings) => {
+            format!("{changed} would change, but sync stops at the errors above.")
+        }
         _ if args.check => format!("{changed} out of date{withheld}; run `hostmap sync`."),
         _ if args.dry_run => format!("{changed} would change{withheld}; nothing was written."),
         _ => format!("{hosts}: {}{unchanged} unchanged{withheld}.", done.concat()),

@@ -16,7 +16,7 @@ pub enum Author {
 pub fn comment(format: Format, text: &str) -> String {
     match format {
         Format::Markdown => format!("<!-- {} -->", text.replace("-->", "--&gt;")),
-        Format::Json => format!("// {text}"),
+        Format::Json | Format::Script => format!("// {text}"),
         Format::Toml | Format::Yaml | Format::Text => format!("# {text}"),
     }
 }

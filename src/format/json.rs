@@ -1,7 +1,7 @@
 //! JSON with comments.
 
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstContainerNode, CstInputValue, CstNode, CstObject, CstRootNode};
+use jsonc_parser::cst::{CstContainerNode, CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 
 use super::{ListEdit, Source, list_edits};
 use crate::finding::Fallible;
@@ -57,7 +57,7 @@ fn edit_object(object: &CstObject, old: &Map, new: &Map) {
     };
     for (key, value) in new {
         match (old.get(key), named(key).pop()) {
-            (Some(was), _) if was == value => {}
+            (Some(was), _) if was == value && (!was.is_object() || was.to_string() == value.to_string()) => {}
             (Some(was), Some(property)) => {
                 if !property.value().is_some_and(|node| edit_inside(&node, was, value)) {
                     property.set_value(input(value));
@@ -68,6 +68,12 @@ fn edit_object(object: &CstObject, old: &Map, new: &Map) {
     }
     for property in old.keys().filter(|key| !new.contains_key(*key)).flat_map(|key| named(key)) {
         property.remove();
+    }
+    let position = |property: &CstObjectProp| {
+        property.decoded_name().and_then(|name| new.keys().position(|key| *key == name))
+    };
+    if !object.properties().iter().is_sorted_by_key(position) && object.properties().len() == new.len() {
+        object.sort_properties().by_key(position);
     }
 }
 

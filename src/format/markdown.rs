@@ -166,7 +166,16 @@ fn as_prose(chunk: &str) -> Option<(String, Value)> {
 
 /// Frontmatter if there is any, then the parts that are not empty, a blank line apart.
 pub fn print(frontmatter: &str, parts: &[&str]) -> String {
-    let front = if frontmatter.is_empty() { String::new() } else { format!("---\n{frontmatter}---") };
+    // Text that starts with a rule must not be taken for frontmatter.
+    let starts_with_rule = parts
+        .iter()
+        .find(|part| !part.is_empty())
+        .is_some_and(|part| part.lines().next().is_some_and(is_rule));
+    let front = if frontmatter.is_empty() && !starts_with_rule {
+        String::new()
+    } else {
+        format!("---\n{frontmatter}---")
+    };
     let parts = std::iter::once(front.as_str()).chain(parts.iter().map(|part| part.trim_matches('\n')));
     parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
 }

@@ -18,7 +18,7 @@ pub fn digest(path: &ProjectPath, bytes: &[u8]) -> Digest {
         format @ (Format::Toml | Format::Yaml) => {
             format.parse(&source).ok().map(|fields| structure(text, &fields))
         }
-        Format::Text => None,
+        Format::Script | Format::Text => None,
     };
     Digest::of(meaning.unwrap_or_else(|| tidy(text)))
 }

@@ -1,6 +1,7 @@
 //! Markdown, JSON(C), TOML and YAML: parse, print, edit in place, and compare by meaning.
 
 pub mod block;
+pub mod conflict;
 pub mod header;
 mod json;
 pub mod markdown;
@@ -26,6 +27,8 @@ pub enum Format {
     Json,
     Toml,
     Yaml,
+    /// Source code with `//` comments.
+    Script,
     /// Lines of text with `#` comments.
     Text,
 }
@@ -35,6 +38,7 @@ impl Format {
         match path.extension().as_str() {
             "md" | "mdc" | "markdown" => Self::Markdown,
             "json" | "jsonc" => Self::Json,
+            "js" | "mjs" | "cjs" | "ts" => Self::Script,
             "toml" => Self::Toml,
             "yaml" | "yml" => Self::Yaml,
             _ => Self::Text,
@@ -46,7 +50,7 @@ impl Format {
         match self {
             Self::Toml => toml::parse(source),
             Self::Yaml => yaml::parse(source),
-            Self::Json | Self::Markdown | Self::Text => json::parse(source),
+            Self::Json | Self::Markdown | Self::Script | Self::Text => json::parse(source),
         }
     }
 
@@ -63,7 +67,7 @@ impl Format {
         match self {
             Self::Toml => toml::edit(text, old, new),
             Self::Yaml => Err("YAML files cannot be edited in place".to_owned()),
-            Self::Json | Self::Markdown | Self::Text => json::edit(text, old, new),
+            Self::Json | Self::Markdown | Self::Script | Self::Text => json::edit(text, old, new),
         }
     }
 }

@@ -17,7 +17,20 @@ impl Error {
     /// `lines_above` is how far down in `source` the parsed text starts.
     pub fn in_source(&self, source: &Source, lines_above: usize) -> Finding {
         let line = (self.line + lines_above).min(source.text.lines().count().max(1));
-        source.syntax_error("YAML", source.at_line(line, self.column), &self.detail)
+        let place = source.at_line(line, self.column);
+        let near: String = source
+            .text
+            .lines()
+            .skip(line.saturating_sub(2))
+            .take(2)
+            .map(|text| format!("\n{text}"))
+            .collect();
+        let finding = source.syntax_error("YAML", place, &self.detail);
+        match () {
+            () if near.contains("\n\t") => finding.help("indent with spaces; YAML does not take tabs"),
+            () if near.contains('\u{a0}') => finding.help("replace the no-break space with a plain one"),
+            () => finding,
+        }
     }
 }
 
@@ -116,7 +129,7 @@ fn print_value(out: &mut String, value: &Value, depth: usize, style: Style) {
     }
 }
 
-fn one_line(value: &Value, style: Style) -> String {
+pub fn one_line(value: &Value, style: Style) -> String {
     match (value, style) {
         (Value::String(text), Style::Bare) => text.replace(char::is_control, " "),
         (Value::String(text), Style::Auto) if is_plain(text) => text.clone(),

@@ -5,7 +5,7 @@ use similar::{Algorithm, DiffTag, TextDiff};
 use super::draft::Draft;
 use super::exact::Refusal;
 use super::item::Item;
-use super::{Existing, Importer};
+use super::{Importer, Purpose};
 use crate::finding::{Code, Finding};
 use crate::format::meaning::tidy;
 use crate::format::prose;
@@ -17,7 +17,7 @@ impl<'a> Importer<'a> {
     pub fn carry(&mut self, spec: &Spec, base: &Item<'a>, edited: &Item<'a>, is_stale: bool) -> bool {
         let mut draft = self.outcome.drafts.get(&spec.path).cloned().unwrap_or_else(|| Draft::of(spec));
         let mut findings = Vec::new();
-        let carried = match is_stale && self.existing == Existing::Keep {
+        let carried = match is_stale && self.purpose != Purpose::Overwrite {
             true => Err("the specs have changed since the last sync too".to_owned()),
             false => self
                 .carry_body(&mut draft, spec, base, edited)
@@ -75,7 +75,7 @@ impl<'a> Importer<'a> {
         draft.body = match patched {
             Ok(body) if is_contested(&body) => return Err("another host's copy was edited too".to_owned()),
             Ok(body) => body,
-            Err(_) if self.existing == Existing::Overwrite => new,
+            Err(_) if self.purpose == Purpose::Overwrite => new,
             Err(why) => return Err(why.to_owned()),
         };
         Ok(())
@@ -106,12 +106,8 @@ impl<'a> Importer<'a> {
                 (Some(model), _, new)
                     if field == "model" && (model.is_object() || Some(model) != old.fields.get(field)) =>
                 {
-                    let mut by_host = model
-                        .as_object()
-                        .cloned()
-                        .unwrap_or_else(|| Map::from_iter([("default".to_owned(), model.clone())]));
-                    by_host.insert(host.to_string(), new.cloned().unwrap_or_default());
-                    Some(by_host.into())
+                    draft.set_for_host(field, host, new.cloned().unwrap_or_default());
+                    continue;
                 }
                 (Some(_), Some(old), Some(new)) => Some(with_change(spec.fields.get(field), old, new)),
                 (_, _, new) => new.cloned(),

@@ -58,6 +58,16 @@ impl Draft {
         }
     }
 
+    /// Sets one host's value in a field such as `model`, which then becomes a map by host.
+    pub fn set_for_host(&mut self, field: &str, host: &HostId, value: Value) {
+        let mut by_host = match self.keys.get(field) {
+            Some(Value::Object(by_host)) => by_host.clone(),
+            shared => shared.map(|shared| ("default".to_owned(), shared.clone())).into_iter().collect(),
+        };
+        by_host.insert(host.to_string(), value);
+        self.keys.insert(field.to_owned(), by_host.into());
+    }
+
     /// Only the keys that changed are rewritten, so comments and layout stay.
     pub fn text(&self) -> String {
         let is_short =
@@ -89,10 +99,7 @@ impl Draft {
                 &rest[..rest.len() - body.map_or(0, String::len).min(rest.len())],
                 self.body
             ),
-            // A body that starts with a rule must not be read as frontmatter.
-            None if front.is_empty() && self.kind != Kind::Instructions && self.body.starts_with("---") => {
-                format!("---\n---\n\n{}", self.body)
-            }
+            None if self.kind == Kind::Instructions => format!("{}\n", self.body.trim_end()),
             None => markdown::print(&front, &[&self.body]),
         }
     }

@@ -4,28 +4,25 @@ use indexmap::IndexMap;
 
 use super::find::{Hit, readers};
 use super::item::Item;
+use super::settings::Spot;
 use super::{Importer, claim};
 use crate::format::Format;
 use crate::path::ProjectPath;
 use crate::pattern::{Bindings, Pattern};
 use crate::plan::{self, Share};
+use crate::spec::Kind;
 use crate::table::{self, Host};
 use crate::translate::back::Reader;
 use crate::translate::{Content, Entry};
 use crate::value::{self, Map, Value};
 
 /// Each value in `map` whose keys fit the patterns.
-fn spots<'v>(
-    map: &'v Map,
-    patterns: &[Pattern],
-    keys: &[String],
-    bound: &Bindings,
-) -> Vec<(Vec<String>, Bindings, &'v Value)> {
+fn spots<'v>(map: &'v Map, patterns: &[Pattern], keys: &[String], bound: &Bindings) -> Vec<Spot<'v>> {
     let Some((pattern, rest)) = patterns.split_first() else { return Vec::new() };
     let below = map.iter().filter_map(|(key, value)| {
         let bound: Bindings = bound.clone().into_iter().chain(pattern.bind_any(key)?).collect();
         let keys = [keys, std::slice::from_ref(key)].concat();
-        if rest.is_empty() {
+        if rest.is_empty() || (value.is_string() && bound.contains_key("tool")) {
             Some(vec![(keys, bound, value)])
         } else {
             Some(spots(value.as_object()?, rest, &keys, &bound))
@@ -66,9 +63,19 @@ impl<'a> Importer<'a> {
             }
         }
         for (path, mut file) in files.into_iter().filter_map(|(path, file)| Some((path, file?))) {
-            for entry in self.planned_entries(&path) {
+            for entry in self
+                .planned_entries(&path)
+                .iter()
+                .filter(|entry| entry.list.is_none() || entry.layer.is_none())
+            {
                 value::remove(&mut file.unread, &entry.keys);
             }
+            let moot = hosts
+                .iter()
+                .flat_map(|host| readers(host))
+                .filter(|reader| reader.route.shape.entry().is_some())
+                .flat_map(|reader| &reader.route.import.ignores);
+            moot.for_each(|key| drop(file.unread.shift_remove(key)));
             let keys: Vec<&str> = file
                 .unread
                 .iter()
@@ -93,6 +100,20 @@ impl<'a> Importer<'a> {
 
     fn read_shared_file(&mut self, reader: Reader<'a>, shape: &table::Entry, hit: &Hit, file: &mut Shared) {
         let planned = self.planned_entries(&hit.real);
+        match reader.kind {
+            Kind::Settings => {
+                return self.read_settings(
+                    reader,
+                    hit,
+                    &spots(&file.document, &shape.at.keys, &[], &hit.bound),
+                    &planned,
+                    &mut file.unread,
+                );
+            }
+            // Read denials come back as settings.
+            Kind::Ignore => return,
+            _ => {}
+        }
         for (keys, bound, value) in spots(&file.document, &shape.at.keys, &[], &hit.bound) {
             let values: Map = bound.iter().map(|(slot, text)| (slot.clone(), text.as_str().into())).collect();
             let is_seen = reader.route.import.seen.as_ref().is_none_or(|seen| {

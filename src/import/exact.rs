@@ -147,12 +147,12 @@ impl<'a> Importer<'a> {
             draft.set_override(host, "name", Some(name.as_str().into()));
         }
         let unpinned = draft.clone();
-        let mut wrong = self.pin(&mut draft, item, &wanted, &[])?;
+        let mut wrong = self.pin(&mut draft, item, &wanted, &reader.defaulted(&item.flat()))?;
         if let Some((key, list)) = list.filter(|(_, list)| !wrong.is_empty() && value::items(list).len() > 1)
         {
             draft = unpinned;
             draft.set_override(host, key, Some(list.clone()));
-            wrong = self.pin(&mut draft, item, &wanted, &[])?;
+            wrong = self.pin(&mut draft, item, &wanted, &reader.defaulted(&item.flat()))?;
         }
         for key in wrong {
             let finding = Finding::warning(

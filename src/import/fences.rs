@@ -54,14 +54,3 @@ fn add<'a>(merged: &[Line<'a>], text: &'a str, hosts: &'a [HostId]) -> Vec<Line<
     lines.append(&mut pending);
     lines
 }
-
-/// The text of a fenced body that one host gets.
-pub fn text_for(body: &str, host: &HostId, expand: &dyn Fn(&str) -> Vec<HostId>) -> String {
-    let segments = crate::spec::segments(body);
-    let is_for_host = |names: &Vec<&str>| names.iter().any(|name| expand(name).contains(host));
-    segments
-        .iter()
-        .filter(|segment| segment.hosts.as_ref().is_none_or(is_for_host))
-        .map(|segment| segment.text)
-        .collect()
-}

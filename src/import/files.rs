@@ -11,8 +11,8 @@ use crate::path::ProjectPath;
 use crate::plan::{self, Share};
 use crate::spec::{self, Spec};
 use crate::table::{Host, Shape};
-use crate::translate::Content;
 use crate::translate::back::Reader;
+use crate::translate::{self, Content};
 use crate::value;
 
 /// How a file on disk stands to what sync would write there.
@@ -97,7 +97,10 @@ impl<'a> Importer<'a> {
                     self.outcome.claims.append(&mut item.claims);
                 }
             }
-            _ => self.fresh.push(Item { assets, ..item }),
+            _ => {
+                let item = self.with_companions(Item { assets, ..item });
+                self.fresh.push(item);
+            }
         }
         Ok(())
     }
@@ -108,6 +111,40 @@ impl<'a> Importer<'a> {
         assets.retain(|path| *path != hit.path && !spec::is_litter(path));
         self.seen.extend(assets.iter().filter_map(|path| tree.resolve(path).ok()));
         assets
+    }
+
+    /// Folds in each asset that an extra route writes, if that route's rows explain all of it.
+    fn with_companions(&self, mut item: Item<'a>) -> Item<'a> {
+        let (tree, Reader { host, kind, .. }) = (&self.project.tree, item.reader);
+        for route in host.table.routes.values().filter(|route| route.extra && route.kind == Some(kind)) {
+            let path = route
+                .shape
+                .path()
+                .fill(|slot| host.output(slot).or_else(|| item.bound.get(slot).cloned()))
+                .ok();
+            let Some(at) = item.assets.iter().position(|asset| Some(asset.as_str()) == path.as_deref())
+            else {
+                continue;
+            };
+            let asset = &item.assets[at];
+            let Some((source, file)) = tree.source(asset).ok().flatten().zip(tree.read(asset).ok().flatten())
+            else {
+                continue;
+            };
+            let fields = Format::of(asset).parse(&source).unwrap_or_default();
+            let reading = Reader { host, route, kind }.read(&fields, &Default::default());
+            if !fields.is_empty()
+                && reading.fields.len() == translate::spread(Vec::new(), &fields.into(), &[]).len()
+                && reading.fields.values().all(|flag| flag == true)
+            {
+                item.known.extend(reading.fields);
+                item.claims.extend(
+                    tree.resolve(asset).map(|real| claim(host, &real, Share::File, Digest::of(&file.bytes))),
+                );
+                item.assets.remove(at);
+            }
+        }
+        item
     }
 
     /// Takes the files that someone added to a generated folder.
@@ -171,7 +208,7 @@ impl<'a> Importer<'a> {
         }
         edited.sort_by(|a, b| a.0.cmp(&b.0));
         for (path, source, host, is_stale) in edited {
-            match is_stale && self.existing == super::Existing::Keep {
+            match is_stale && self.purpose != super::Purpose::Overwrite {
                 true => self.leave(path, format!("`{source}` has changed too; `--overwrite` replaces it")),
                 false => self.take_copy(host, &path, source),
             }
@@ -182,7 +219,7 @@ impl<'a> Importer<'a> {
 fn parse<'a>(reader: Reader<'a>, hit: &Hit, source: &Source) -> Fallible<Item<'a>> {
     let mut item = Item::new(reader, &hit.path, &hit.bound);
     match Format::of(&hit.path) {
-        Format::Markdown | Format::Text => {
+        Format::Markdown | Format::Script | Format::Text => {
             let document = markdown::parse(source, &|_| true)?;
             (item.fields, item.body) = (document.fields, document.body);
         }

@@ -58,7 +58,10 @@ impl Importer<'_> {
         );
         for place in places {
             let patterns = place.iter().map(|pattern| if pattern.to_string() == "." { own } else { pattern });
-            let hits: Vec<Hit> = patterns.flat_map(|pattern| self.matching(reader, pattern)).collect();
+            let mut hits: Vec<Hit> = patterns.flat_map(|pattern| self.matching(reader, pattern)).collect();
+            // Where two patterns fit one file, the first binds it.
+            let mut paths = std::collections::HashSet::new();
+            hits.retain(|hit| paths.insert(hit.path.clone()));
             if !hits.is_empty() {
                 return hits;
             }

@@ -8,7 +8,7 @@ use super::draft::{Draft, x_key};
 use super::exact::Refusal;
 use super::item::Item;
 use super::naming::Group;
-use super::{Existing, Importer, fences};
+use super::{Importer, Purpose, fences};
 use crate::finding::{Code, Finding};
 use crate::format::meaning::tidy;
 use crate::portable::{Loss, PORTABLE};
@@ -51,8 +51,10 @@ impl<'a> Importer<'a> {
         } else {
             blank.path.stem().to_owned()
         };
-        let shows_name =
-            |item: &Item| item.fields.get("name").is_some_and(|name| name == group.name.as_str());
+        let shows_name = |item: &Item| {
+            item.reader.route.fields.contains_key("name")
+                && item.fields.get("name").is_some_and(|name| name == group.name.as_str())
+        };
         let is_implied = group.kind == Kind::Instructions
             || group.name.rsplit(':').next() == Some(&stem)
                 && (group.kind == Kind::Command || !group.name.contains(':'));
@@ -83,7 +85,7 @@ impl<'a> Importer<'a> {
             (0..versions.len()).filter(|index| is_best(*index)).map(|index| &versions[index]).collect();
         let Some(first) = distinct.first() else { return Ok(()) };
         let existing =
-            group.existing.filter(|spec| self.existing == Existing::Keep && !self.is_placeholder(spec));
+            group.existing.filter(|spec| self.purpose != Purpose::Overwrite && !self.is_placeholder(spec));
         let mut draft = match existing {
             Some(spec) => self.outcome.drafts.get(&spec.path).cloned().unwrap_or_else(|| Draft::of(spec)),
             None => blank,
@@ -129,7 +131,9 @@ impl<'a> Importer<'a> {
     }
 
     fn text_for(&self, body: &str, host: &HostId) -> String {
-        fences::text_for(body, host, &|name| self.project.catalog.expand(name).unwrap_or_default())
+        spec::text_for(body, &|name| {
+            self.project.catalog.expand(name).map_or(name == host.as_str(), |hosts| hosts.contains(host))
+        })
     }
 
     fn merge_bodies(
@@ -173,12 +177,7 @@ impl<'a> Importer<'a> {
         if readers.is_empty() {
             return Err(format!("`{}` has another text; `--overwrite` replaces it", draft.path));
         }
-        let own = |host: HostId| {
-            let text = fences::text_for(&draft.body, &host, &|name| {
-                self.project.catalog.expand(name).unwrap_or_else(|| vec![HostId::new(name)])
-            });
-            (vec![host], text)
-        };
+        let own = |host: HostId| (vec![host.clone()], self.text_for(&draft.body, &host));
         texts.extend(readers.into_iter().map(own));
         texts.sort();
         Ok(fences::merge(&texts))
@@ -257,7 +256,7 @@ impl<'a> Importer<'a> {
             else {
                 continue;
             };
-            if self.existing == Existing::Keep
+            if self.purpose != Purpose::Overwrite
                 && bytes(&to).is_some_and(|present| Some(present) != bytes(asset))
             {
                 self.leave(asset, format!("`{to}` differs from it; `--overwrite` replaces that"));
@@ -289,19 +288,16 @@ fn merge_models(draft: &mut Draft, versions: &[&Version]) {
         draft.keys.extend(present.map(|model| ("model".to_owned(), model)));
         return;
     }
-    let mut by_host = match draft.keys.get("model") {
-        Some(Value::Object(by_host)) => by_host.clone(),
-        shared => shared.map(|model| ("default".to_owned(), model.clone())).into_iter().collect(),
-    };
-    by_host.extend(versions.iter().filter_map(|version| Some((version.host().to_string(), own(version)?))));
-    draft.keys.insert("model".to_owned(), by_host.into());
+    for (version, model) in versions.iter().filter_map(|version| Some((version, own(version)?))) {
+        draft.set_for_host("model", version.host(), model);
+    }
 }
 
 /// What the user should know about a spec that was imported from this item.
 fn remarks(draft: &Draft, item: &Item) -> Vec<Finding> {
     let (host, kind) = (&item.reader.host.id, draft.kind);
     let mut findings = Vec::new();
-    for key in draft.overrides(host).keys() {
+    for key in draft.overrides(host).keys().filter(|key| *key != "name") {
         let field = PORTABLE.canonical(kind, key);
         if draft.keys.contains_key(field) {
             let finding = Finding::warning(

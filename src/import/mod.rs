@@ -12,6 +12,7 @@ mod merge;
 mod naming;
 mod secrets;
 mod sections;
+mod settings;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -43,17 +44,19 @@ pub struct Outcome {
     pub findings: Vec<Finding>,
 }
 
-/// Whether a spec gives way to a native file that disagrees with it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Existing {
-    Keep,
+pub enum Purpose {
+    Import,
+    /// Like `Import`, but a spec gives way to a native file that disagrees with it.
     Overwrite,
+    /// The specs only pass through, on their way to other hosts.
+    Convert,
 }
 
 struct Importer<'a> {
     project: &'a Project,
     ledger: &'a Ledger,
-    existing: Existing,
+    purpose: Purpose,
     /// What sync would write now.
     planned: HashMap<ProjectPath, Artifact>,
     all_files: once_cell::unsync::OnceCell<Vec<ProjectPath>>,
@@ -64,13 +67,13 @@ struct Importer<'a> {
     outcome: Outcome,
 }
 
-pub fn import(project: &Project, hosts: &[&Host], ledger: &Ledger, existing: Existing) -> Outcome {
+pub fn import(project: &Project, hosts: &[&Host], ledger: &Ledger, purpose: Purpose) -> Outcome {
     let specs: Vec<&Spec> = project.specs.iter().collect();
     let artifacts = translate::translate(project, &specs, &Gate::new(project, true), &mut Vec::new());
     let mut importer = Importer {
         project,
         ledger,
-        existing,
+        purpose,
         planned: artifacts.into_iter().map(|artifact| (artifact.path.clone(), artifact)).collect(),
         all_files: Default::default(),
         seen: HashSet::new(),

@@ -162,11 +162,9 @@ impl<'a> Importer<'a> {
                 self.outcome.findings.push(
                     item.own(finding.help("rename one of them, or give both the same name to merge them")),
                 );
-            } else if let Some(twin) = group
-                .items
-                .iter()
-                .find(|other| other.reader.host.id == item.reader.host.id && real(other) != real(&item))
-            {
+            } else if let Some(twin) = group.items.iter().find(|other| {
+                std::ptr::eq(other.reader.route, item.reader.route) && real(other) != real(&item)
+            }) {
                 // The same thing twice is one thing, and both copies are taken over.
                 if (&twin.fields, &twin.body) == (&item.fields, &item.body) {
                     group.items.push(item);
@@ -185,8 +183,7 @@ impl<'a> Importer<'a> {
 
     /// A path for a new spec that no file has, and that every system can check out.
     pub fn free_path(&self, group: &Group, taken: &mut HashSet<String>) -> Option<ProjectPath> {
-        let plain =
-            if group.kind == Kind::Command { group.name.replace(':', "/") } else { group.name.clone() };
+        let plain = group.name.replace(':', if group.kind == Kind::Command { "/" } else { "-" });
         let is_tidy = !plain.contains(char::is_whitespace)
             && !plain.starts_with(['.', '#'])
             && (group.kind == Kind::Command || !plain.contains('/'));

@@ -19,6 +19,7 @@ pub struct Draft<'a> {
     /// The claims on this path, from the lock and the state.
     pub earlier: &'a [Claim],
     pub hosts: Vec<HostId>,
+    pub is_planned: bool,
     pub disk: Option<File>,
     pub backup: Backup,
     pub change: Option<Change>,
@@ -41,6 +42,7 @@ impl<'a> Draft<'a> {
             path,
             earlier: planner.ledger.claims(path),
             hosts: Vec::new(),
+            is_planned: false,
             disk: None,
             backup: if planner.ledger.claims(path).iter().any(|claim| claim.taken) {
                 Backup::InState
@@ -65,6 +67,7 @@ impl<'a> Draft<'a> {
 
     pub fn artifact(mut self, artifact: &Artifact, is_vacated: bool) -> Self {
         self.hosts.clone_from(&artifact.hosts);
+        self.is_planned = true;
         if artifact.held || !self.is_selected(&artifact.hosts) {
             self.keep_claims();
             return self;

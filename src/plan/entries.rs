@@ -9,7 +9,7 @@ use super::ledger::{Claim, Share};
 use super::{After, Backup};
 use crate::digest::Digest;
 use crate::finding::{Code, Fallible, Finding};
-use crate::format::{Format, Source};
+use crate::format::{Format, Source, conflict};
 use crate::translate::Entry;
 use crate::value::{self, Map, Value};
 
@@ -54,7 +54,12 @@ pub fn merge_into_empty(entries: &[Entry]) -> Map {
     for entry in entries {
         let earlier = value::get(&document, &entry.keys).map(value::items).unwrap_or_default();
         let value = if entry.list.is_some() {
-            earlier.iter().chain([&entry.value]).cloned().collect()
+            earlier
+                .iter()
+                .chain([&entry.value])
+                .filter(|item| item.as_array().is_none_or(|list| !list.is_empty()))
+                .cloned()
+                .collect()
         } else {
             entry.value.clone()
         };
@@ -65,8 +70,42 @@ pub fn merge_into_empty(entries: &[Entry]) -> Map {
 
 impl<'a> Draft<'a> {
     pub fn entries(&mut self, entries: &[Entry], format: Format) -> Fallible<()> {
-        let source = Source::decode(self.path, self.disk.as_ref().map_or(&[][..], |file| &file.bytes))?;
-        let old = format.parse(&source)?;
+        let mut source = Source::decode(self.path, self.disk.as_ref().map_or(&[][..], |file| &file.bytes))?;
+        let conflict = conflict::sides(&source.text).map(|sides| (sides, conflict::finding(&source)));
+        let mut other_side = None;
+        if let Some(([ours, theirs], finding)) = &conflict {
+            let theirs = format.parse(&Source::new("", theirs)).map_err(|_| finding.clone())?;
+            other_side = Some(Draft::new(self.planner, self.path).reconcile(&source, &theirs, entries)?);
+            (source.text, self.backup) = (ours.clone(), Backup::InState);
+        }
+        let old = format
+            .parse(&source)
+            .map_err(|fault| conflict.as_ref().map_or(fault, |(_, finding)| finding.clone().into()))?;
+        let document = self.reconcile(&source, &old, entries)?;
+        match conflict.zip(other_side) {
+            // The sides differ in more than our entries, which is for the user to settle.
+            Some(((_, finding), theirs)) if theirs != document => return Err(finding.into()),
+            None if serde_json::to_string(&document).ok() == serde_json::to_string(&old).ok() => {
+                return Ok(());
+            }
+            _ => {}
+        }
+        let edited =
+            format.edit(&source.text, &old, &document).map_err(|why| Finding::io("edit", self.path, why))?;
+        // Whatever the file's layout, an edit that does not read back as planned must not be saved.
+        if !format
+            .parse(&Source::new("", &edited))
+            .is_ok_and(|reread| value::same(&reread.into(), &document.clone().into()))
+        {
+            return Err(Finding::io("edit", self.path, "its format cannot hold one of the values").into());
+        }
+        let is_empty = edited.chars().all(|c| c.is_whitespace() || "{}".contains(c));
+        self.write(if is_empty { After::Removed } else { After::Bytes(source.encoding.encode(&edited)) });
+        Ok(())
+    }
+
+    /// The document with our entries as planned.
+    fn reconcile(&mut self, source: &Source, old: &Map, entries: &[Entry]) -> Fallible<Map> {
         let mut spots: IndexMap<(&[String], bool), Spot> = IndexMap::new();
         for claim in self.earlier {
             match &claim.share {
@@ -81,7 +120,12 @@ impl<'a> Draft<'a> {
         let mut document = old.clone();
         self.neighbours = Some(BTreeSet::new());
         for ((at, is_list), mut spot) in spots {
-            let is_held = spot.entries.iter().any(|entry| entry.held);
+            // A refused spec's earlier entries stay, whatever they were.
+            let is_held = spot.entries.iter().any(|entry| entry.held)
+                || (is_list || spot.entries.is_empty())
+                    && entries
+                        .iter()
+                        .any(|entry| entry.held && entry.layer.is_some() && entry.keys.first() == at.first());
             let is_planned = spot.entries.iter().any(|entry| self.is_selected(&entry.hosts)) && !is_list;
             let (claims, kept) = spot
                 .claims
@@ -90,31 +134,39 @@ impl<'a> Draft<'a> {
             let kept: Vec<&Claim> = kept;
             self.kept.extend(kept.into_iter().cloned());
             spot.claims = claims;
-            spot.entries.retain(|entry| !is_held && self.is_selected(&entry.hosts));
+            spot.entries.retain(|entry| !entry.held && self.is_selected(&entry.hosts));
             if !spot.entries.is_empty() {
-                self.check_shape(&source, &document, at, is_list)?;
+                self.check_shape(source, &document, at, is_list)?;
             }
             match spot.entries.first() {
-                _ if is_list => self.list(&mut document, at, &spot),
+                _ if is_list => self.list_or_empty(&mut document, at, spot),
                 Some(entry) => self.put(&mut document, entry, &spot.claims),
                 None => self.take_out(&mut document, at, &spot.claims),
             }
         }
-        if document == old {
-            return Ok(());
+        if entries.iter().any(|entry| entry.is_ordered) {
+            put_in_order(&mut document, entries);
         }
-        let edited =
-            format.edit(&source.text, &old, &document).map_err(|why| Finding::io("edit", self.path, why))?;
-        // Whatever the file's layout, an edit that does not read back as planned must not be saved.
-        if !format
-            .parse(&Source::new("", &edited))
-            .is_ok_and(|reread| value::same(&reread.into(), &document.clone().into()))
-        {
-            return Err(Finding::io("edit", self.path, "its format cannot hold one of the values").into());
+        Ok(document)
+    }
+
+    /// An entry that is an empty list asks only that the list be there.
+    fn list_or_empty(&mut self, document: &mut Map, at: &[String], mut spot: Spot) {
+        let empty = Value::Array(Vec::new());
+        let digest = Digest::of_value(&empty);
+        let asker = spot.entries.iter().find(|entry| entry.value == empty).copied();
+        let was_asked = spot.claims.iter().any(|claim| claim.digest == digest);
+        spot.entries.retain(|entry| entry.value != empty);
+        spot.claims.retain(|claim| claim.digest != digest);
+        self.list(document, at, &spot);
+        match (asker, value::get(document, at)) {
+            (Some(_), None) => drop(value::set(document, at, empty)),
+            (None, Some(list)) if was_asked && *list == empty => drop(value::remove(document, at)),
+            _ => {}
         }
-        let is_empty = edited.chars().all(|c| c.is_whitespace() || "{}".contains(c));
-        self.write(if is_empty { After::Removed } else { After::Bytes(source.encoding.encode(&edited)) });
-        Ok(())
+        if let Some(entry) = asker {
+            self.claim(Share::Item { at: at.to_vec(), items: None }, digest, &entry.hosts);
+        }
     }
 
     /// Refuses to go on where the user's value has no room for an entry.
@@ -232,4 +284,28 @@ fn our_keys<'a>(claims: &[&'a Claim], present: Option<&Value>) -> Vec<&'a Keys> 
 /// Whether the keys that a claim covers still have the values that it was made for.
 pub fn is_borne_out(claim: &Claim, present: &Value) -> bool {
     !our_keys(&[claim], Some(present)).is_empty()
+}
+
+/// Where the last match wins, puts our keys in the planned order. The user's keep their places.
+fn put_in_order(document: &mut Map, entries: &[Entry]) {
+    let ordered = entries.iter().filter(|entry| entry.is_ordered).filter_map(|entry| entry.keys.split_last());
+    let mut parents: IndexMap<&[String], Vec<&String>> = IndexMap::new();
+    ordered.for_each(|(key, above)| parents.entry(above).or_default().push(key));
+    for (above, ours) in parents {
+        let Some(map) = value::get(document, above)
+            .and_then(Value::as_object)
+            .filter(|map| map.values().all(Value::is_string))
+        else {
+            continue;
+        };
+        let present: Vec<&String> = map.keys().filter(|key| ours.contains(key)).collect();
+        if !present.is_sorted_by_key(|key| ours.iter().position(|own| own == key)) {
+            let mut planned = ours.iter().filter(|key| map.contains_key(**key));
+            let keys = map
+                .keys()
+                .filter_map(|key| if ours.contains(&key) { planned.next().copied() } else { Some(key) });
+            let sorted: Map = keys.filter_map(|key| Some((key.clone(), map.get(key)?.clone()))).collect();
+            value::set(document, above, sorted.into());
+        }
+    }
 }

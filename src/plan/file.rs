@@ -18,8 +18,11 @@ enum Owner {
     Other(Conflict),
 }
 
-/// The bytes as a checkout with `\n` line ends has them.
+/// The bytes as a checkout with `\n` line ends has them. Binary data has no lines.
 pub fn with_unix_lines(bytes: &[u8]) -> Vec<u8> {
+    if bytes.contains(&0) {
+        return bytes.to_vec();
+    }
     let is_return = |at: usize| bytes.get(at..at + 2) == Some(b"\r\n");
     bytes.iter().enumerate().filter(|(at, _)| !is_return(*at)).map(|(_, byte)| *byte).collect()
 }
@@ -42,7 +45,10 @@ impl Draft<'_> {
         let is_legacy = header::author(&String::from_utf8_lossy(bytes)) == Some(Author::Legacy);
         match self.planner.legacy.is_unedited(self.path, bytes) {
             Some(true) => Owner::Inherited,
-            None if is_legacy => Owner::Inherited,
+            // Being listed with no sum is enough to be replaced, with a backup, and too little to be removed.
+            None if is_legacy || (self.is_planned && self.planner.legacy.lists(self.path)) => {
+                Owner::Inherited
+            }
             None if self.earlier.iter().all(|claim| claim.share != Share::File) => {
                 Owner::Other(Conflict::Foreign)
             }

@@ -106,6 +106,11 @@ impl Ledger {
             || !self.claims(&claim.path).iter().any(|other| self.lock.claims.contains(other))
     }
 
+    /// The lock's path, if sync has to write it afresh.
+    pub fn damaged_lock(&self) -> Option<ProjectPath> {
+        self.lock.is_damaged.then(lock::path)
+    }
+
     /// Whether two sides of a merge conflict in the lock disagree about a path.
     pub fn disputes(&self, path: &ProjectPath) -> bool {
         self.lock.disputed.contains(path)

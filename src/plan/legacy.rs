@@ -83,10 +83,14 @@ impl Legacy {
         self.outputs.keys()
     }
 
-    /// `None` if the file is not in the records. One with no sum there is taken as unedited.
+    pub fn lists(&self, path: &ProjectPath) -> bool {
+        self.outputs.contains_key(path)
+    }
+
+    /// `None` if the records have no sum for the file.
     pub fn is_unedited(&self, path: &ProjectPath, bytes: &[u8]) -> Option<bool> {
-        let sum = self.outputs.get(path)?.as_ref();
-        Some(sum.is_none_or(|sum| *sum == Digest::of(bytes) || *sum == Digest::of(with_unix_lines(bytes))))
+        let sum = self.outputs.get(path)?.as_ref()?;
+        Some(*sum == Digest::of(bytes) || *sum == Digest::of(with_unix_lines(bytes)))
     }
 
     /// Whether it wrote `value`, which stands at an address of `document` or in the list there.
@@ -99,8 +103,7 @@ impl Legacy {
         value: &Value,
     ) -> bool {
         let Some(merged) = self.merged.get(path.as_str()) else {
-            return self.outputs.get(path).is_some_and(Option::is_some)
-                && self.is_unedited(path, bytes) == Some(true);
+            return self.is_unedited(path, bytes) == Some(true);
         };
         merged.keys.iter().filter(|key| at.starts_with(&key.path)).any(|key| {
             value::get(document, &key.path).is_some_and(|whole| has_sum(whole, &key.sum))

@@ -151,7 +151,11 @@ impl Pairing {
 
 impl Draft<'_> {
     pub fn list(&mut self, document: &mut Map, at: &[String], spot: &Spot) {
-        let planned = spot.entries.first().and_then(|entry| entry.list.as_ref());
+        let planned = spot
+            .entries
+            .iter()
+            .filter_map(|entry| entry.list.as_ref())
+            .max_by_key(|list| list.items.is_some());
         let claimed = spot.claims.iter().find_map(|claim| match &claim.share {
             Share::Item { items, .. } => items.as_deref(),
             _ => None,

@@ -58,6 +58,12 @@ impl Lock {
                 lock.is_damaged = true;
             }
         }
+        if let Some(at) = source.text.find("<<<<<<<") {
+            findings.push(
+                Finding::note(Code::DamagedFile, "the lock has a merge conflict, which sync settles")
+                    .at(source.at_offset(at)),
+            );
+        }
         findings.extend(first_fault.map(|line| {
             Finding::warning(
                 Code::DamagedFile,

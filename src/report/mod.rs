@@ -29,6 +29,8 @@ pub struct Report {
     command: &'static str,
     pub findings: Vec<Finding>,
     pub detail: Detail,
+    /// What `allow-lossy` lists already, which the line to paste must keep.
+    pub accepted: Vec<String>,
     /// The result itself, which `-q` does not hide.
     output: String,
     summary: Vec<String>,
@@ -43,6 +45,7 @@ impl Report {
             command,
             findings: Vec::new(),
             detail,
+            accepted: Vec::new(),
             output: String::new(),
             summary: Vec::new(),
             data: Map::new(),
@@ -99,7 +102,8 @@ impl Report {
         let is_silent = self.style == Style::Quiet && is_success;
         let _ = anstream::stdout().write_all(self.output.as_bytes());
         if !is_silent {
-            let _ = anstream::stderr().write_all(text::findings(&findings, &self.detail).as_bytes());
+            let _ = anstream::stderr()
+                .write_all(text::findings(&findings, &self.detail, &self.accepted).as_bytes());
             let lines = self.summary.into_iter().chain(text::tally(&findings, &self.detail));
             let _ =
                 anstream::stdout().write_all(lines.map(|line| line + "\n").collect::<String>().as_bytes());
@@ -115,4 +119,20 @@ pub fn count(number: usize, noun: &str) -> String {
 /// A project's text, safe to show: no credentials, and nothing that a terminal would act on.
 pub fn printable(text: &str) -> String {
     secret::mask(text).replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
+}
+
+/// Rows of cells, aligned.
+pub fn columns<const N: usize>(rows: &[[String; N]]) -> String {
+    let widths: [usize; N] =
+        std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
+    let line = |row: &[String; N]| {
+        row.iter()
+            .zip(widths)
+            .map(|(cell, width)| format!("{cell:width$}  "))
+            .collect::<String>()
+            .trim_end()
+            .to_owned()
+            + "\n"
+    };
+    rows.iter().map(line).collect()
 }

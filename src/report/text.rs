@@ -49,7 +49,7 @@ impl Detail {
     }
 }
 
-pub fn findings(findings: &[Finding], detail: &Detail) -> String {
+pub fn findings(findings: &[Finding], detail: &Detail, accepted: &[String]) -> String {
     let is_grouped = matches!(detail, Detail::Grouped { .. });
     let mut groups: IndexMap<_, Vec<&Finding>> = IndexMap::new();
     for (index, finding) in findings.iter().enumerate().filter(|(_, finding)| detail.shows(finding)) {
@@ -78,9 +78,12 @@ pub fn findings(findings: &[Finding], detail: &Detail) -> String {
         .filter_map(Finding::lossy_name)
         .collect();
     if !refused.is_empty() {
-        let line = format!("allow-lossy: [{}]", Vec::from_iter(refused).join(", "));
+        let line = format!(
+            "allow-lossy: [{}]",
+            accepted.iter().cloned().chain(refused).collect::<Vec<_>>().join(", ")
+        );
         text += &format!(
-            "A refused spec is withheld from that host. To write it anyway, pass --allow-lossy or add this to the config:\n  {line}\n"
+            "A refused spec is withheld from that host. To write it anyway, pass --allow-lossy or put this in the config:\n  {line}\n"
         );
     }
     text

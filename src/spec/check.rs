@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::{Kind, Spec, split_tool};
-use crate::finding::{Code, Finding};
+use crate::finding::{Code, Finding, Level};
+use crate::format::{conflict, prose};
 use crate::path::ProjectPath;
 use crate::portable::PORTABLE;
 use crate::value::{self, Value};
@@ -21,12 +22,23 @@ pub fn spec(spec: &Spec, faults: &mut Vec<Finding>) {
     checker.name();
     checker.near_misses();
     checker.secrets();
+    let is_quoted = || {
+        spec.body
+            .find("<<<<<<< ")
+            .is_some_and(|at| prose::code_ranges(&spec.body).iter().any(|code| code.contains(&at)))
+    };
+    if conflict::sides(&spec.body).is_some() && !is_quoted() {
+        checker.faults.push(Finding {
+            level: Level::Warning,
+            ..conflict::finding(&spec.source).effect("both sides reach the hosts")
+        });
+    }
     match spec.kind {
         Kind::Rule => checker.rule(),
         Kind::Agent => checker.agent(),
         Kind::Hook => checker.hook(),
         Kind::Mcp => checker.mcp(),
-        Kind::Instructions | Kind::Skill | Kind::Command | Kind::Ignore => {}
+        Kind::Instructions | Kind::Skill | Kind::Command | Kind::Settings | Kind::Ignore => {}
     }
 }
 

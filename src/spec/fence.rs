@@ -35,3 +35,11 @@ pub fn segments(body: &str) -> Vec<Segment<'_>> {
     segments.push(Segment { hosts, text: &body[start..] });
     segments
 }
+
+/// The text outside any fence, and in those that name a reader.
+pub fn text_for(body: &str, is_reader: &dyn Fn(&str) -> bool) -> String {
+    let is_kept = |segment: &Segment| {
+        segment.hosts.as_ref().is_none_or(|names| names.iter().any(|name| is_reader(name)))
+    };
+    segments(body).into_iter().filter(is_kept).map(|segment| segment.text).collect()
+}

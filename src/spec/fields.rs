@@ -102,7 +102,7 @@ pub fn expand(kind: Kind, key: &str, value: Value) -> Result<Value, Finding> {
                 tools
                     .extend(forms.iter().map(|form| form.fill_known(|name| bound.get(name).cloned()) + tail));
             }
-            None if is_tool && is_whole => tools.push(word),
+            None if (is_tool && is_whole) || word.ends_with("()") => tools.push(word),
             _ => {
                 let forms: Vec<String> = PORTABLE.capabilities.keys().map(ToString::to_string).collect();
                 let finding = Finding::error(Code::InvalidSpec, format!("`{word}` is not a capability"));
@@ -135,4 +135,24 @@ pub fn complete(kind: Kind, fields: &mut Map) {
 pub fn normalise(kind: Kind, key: &str, value: &Value) -> Option<Value> {
     let reshaped = reshape(kind, key, value)?;
     Some(expand(kind, key, reshaped.clone()).unwrap_or(reshaped))
+}
+
+/// Lifts the keys of a map such as `permissions`, which are fields in their own right, to the top.
+pub fn unnest(kind: Kind, keys: Map) -> Map {
+    let mut flat = Map::new();
+    for (key, value) in keys {
+        let is_nest = PORTABLE
+            .fields(kind)
+            .flat_map(|(_, field)| &field.aliases)
+            .any(|alias| alias.split_once('.').is_some_and(|(nest, _)| nest == key));
+        match value.as_object().filter(|_| is_nest) {
+            Some(inner) => flat.extend(
+                inner
+                    .iter()
+                    .filter_map(|(name, item)| Some((format!("{key}.{name}"), reshape(kind, name, item)?))),
+            ),
+            None => drop(flat.insert(key, value)),
+        }
+    }
+    flat
 }

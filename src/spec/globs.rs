@@ -57,5 +57,8 @@ pub fn is_catch_all(glob: &str) -> bool {
 /// The folder of a glob that takes everything in one folder.
 pub fn whole_folder(glob: &str) -> Option<&str> {
     let folder = glob.strip_suffix("/**").or_else(|| glob.strip_suffix("/**/*"))?;
-    (!folder.contains(['*', '?', '[', '{', '!'])).then_some(folder)
+    // A hidden folder belongs to some tool, and is no place for a file of ours.
+    (!folder.contains(['*', '?', '[', '{', '!'])
+        && !folder.split('/').any(|part| part.starts_with('.') || part.is_empty()))
+    .then_some(folder)
 }

@@ -9,6 +9,7 @@ use super::{Kind, Spec, check};
 use crate::config::Config;
 use crate::finding::{Code, Finding, Level, OrReport};
 use crate::path::ProjectPath;
+use crate::suggest;
 use crate::table::Catalog;
 use crate::tree::Tree;
 
@@ -27,6 +28,7 @@ pub fn load(tree: &Tree, config: &Config, catalog: &Catalog, findings: &mut Vec<
     for kind in Kind::in_folders() {
         found.extend(find(tree, kind, &config.source_of(kind), findings));
     }
+    findings.extend(misspelt_folders(tree, config));
     let read_one = |found: Found| {
         let mut findings = Vec::new();
         let source = tree.source(&found.path).or_report(&mut findings).flatten();
@@ -37,7 +39,7 @@ pub fn load(tree: &Tree, config: &Config, catalog: &Catalog, findings: &mut Vec<
         specs.extend(spec);
         findings.append(&mut faults);
     }
-    findings.extend(duplicates(&specs));
+    drop_duplicates(&mut specs, findings);
     findings.extend(check::references(&specs));
     specs
 }
@@ -97,15 +99,27 @@ fn find(tree: &Tree, kind: Kind, folder: &ProjectPath, findings: &mut Vec<Findin
     found
 }
 
-fn duplicates(specs: &[Spec]) -> Vec<Finding> {
-    let mut seen: HashMap<(Kind, String), &Spec> = HashMap::new();
-    let clash = |spec| {
-        let spec: &Spec = spec;
-        let first = seen.insert((spec.kind, spec.name.to_lowercase()), spec)?;
-        let message =
-            format!("`{}` and `{}` are both the {} `{}`", first.path, spec.path, spec.kind, spec.name);
-        let finding = Finding::error(Code::DuplicateName, message).at(spec.place("name"));
-        Some(spec.own(finding.help("rename one of them; names must differ in more than case")))
+fn misspelt_folders(tree: &Tree, config: &Config) -> Vec<Finding> {
+    let check = |folder: ProjectPath| {
+        let meant = suggest::nearest(folder.name(), Kind::in_folders().map(Kind::folder))?;
+        let finding =
+            Finding::warning(Code::NotLoaded, format!("`{folder}` is not a folder of specs")).at(&folder);
+        Kind::in_folders()
+            .all(|kind| config.source_of(kind) != folder)
+            .then(|| finding.help(format!("did you mean `{meant}`?")))
     };
-    specs.iter().filter_map(clash).collect()
+    tree.folders_in(&config.layout.path("")).into_iter().filter_map(check).collect()
+}
+
+fn drop_duplicates(specs: &mut Vec<Spec>, findings: &mut Vec<Finding>) {
+    let mut seen: HashMap<(Kind, String), ProjectPath> = HashMap::new();
+    specs.retain(|spec| {
+        let Some(first) = seen.insert((spec.kind, spec.name.to_lowercase()), spec.path.clone()) else {
+            return true;
+        };
+        let message = format!("`{first}` and `{}` are both the {} `{}`", spec.path, spec.kind, spec.name);
+        let finding = Finding::error(Code::DuplicateName, message).at(spec.place("name"));
+        findings.push(spec.own(finding.help("rename one of them; names must differ in more than case")));
+        false
+    });
 }

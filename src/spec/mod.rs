@@ -10,7 +10,7 @@ mod read;
 use serde::{Deserialize, Serialize};
 use strum::IntoEnumIterator;
 
-pub use self::fence::segments;
+pub use self::fence::{segments, text_for};
 pub use self::fields::{normalise, split_tool};
 pub use self::load::{SKILL_FILE, is_litter, load};
 pub use self::read::{Found, parse, read};
@@ -46,6 +46,7 @@ pub enum Kind {
     Command,
     Hook,
     Mcp,
+    Settings,
     Ignore,
 }
 
@@ -64,13 +65,14 @@ impl Kind {
             Self::Command => "commands",
             Self::Hook => "hooks",
             Self::Mcp => "mcps",
+            Self::Settings => "settings",
             Self::Ignore => "ignore",
         }
     }
 
     /// Specs of the other kinds are one YAML map.
     pub fn has_body(self) -> bool {
-        !matches!(self, Self::Hook | Self::Mcp)
+        !matches!(self, Self::Hook | Self::Mcp | Self::Settings)
     }
 
     pub fn plural(self) -> &'static str {
@@ -116,7 +118,12 @@ impl Spec {
     pub fn spelling<'a>(&self, key: &'a str) -> &'a str {
         let aliases =
             PORTABLE.field(self.kind, key).map(|field| field.aliases.as_slice()).unwrap_or_default();
-        aliases.iter().find(|alias| self.source.find_key(&[alias]).1 == 1).map_or(key, String::as_str)
+        aliases
+            .iter()
+            .find(|alias| {
+                self.source.find_key(&alias.split('.').collect::<Vec<_>>()).1 == alias.split('.').count()
+            })
+            .map_or(key, String::as_str)
     }
 
     /// The place of a key, which may be dotted.

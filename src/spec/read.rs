@@ -78,7 +78,7 @@ pub fn read(
         }));
     }
     if !has_error(&faults) {
-        sort_keys(&mut spec, loose, catalog, &mut faults);
+        sort_keys(&mut spec, fields::unnest(kind, loose), catalog, &mut faults);
         set_scope(&mut spec, tree, &folders).or_report(&mut faults);
         fields::complete(kind, &mut spec.fields);
         check::spec(&spec, &mut faults);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{FORMAT, HostId, Table};
+use super::{FORMAT, HostId, Release, Table, Target};
 use crate::finding::{Code, Fallible, Finding, OrReport, Place};
 use crate::format::{Source, yaml};
 use crate::path::ProjectPath;
@@ -12,7 +12,7 @@ use crate::value::{self, Map, Value};
 use crate::{embedded, schema, suggest};
 
 /// Keys that say which table this is, and that a child does not take from its parent.
-const OWN_KEYS: [&str; 4] = ["aliases", "group", "detect", "abstract"];
+const OWN_KEYS: [&str; 5] = ["aliases", "group", "detect", "abstract", "releases"];
 const MAX_DEPTH: usize = 16;
 
 pub struct Catalog {
@@ -63,7 +63,7 @@ impl Catalog {
 
     /// The built-in tables, and the project's own.
     pub fn load(tree: &Tree, findings: &mut Vec<Finding>) -> Self {
-        let Self { mut listings } = Self::built_in();
+        let mut catalog = Self::built_in();
         let folder = ProjectPath::fixed(".hostmap/mappings");
         let listed = tree.list(&folder);
         findings.extend(
@@ -77,13 +77,24 @@ impl Catalog {
             .iter()
             .filter(|path| path.parent() == folder && matches!(path.extension().as_str(), "yaml" | "yml"))
         {
-            if let Some((source, keys)) = read_patch(tree, path).or_report(findings).flatten() {
-                let listing = listings.entry(path.stem().to_owned()).or_default();
-                listing.introduce(&keys);
-                listing.patch = Some((source, keys));
+            if let Some(source) = tree.source(path).or_report(findings).flatten() {
+                catalog.add(path.stem(), source).or_report(findings);
             }
         }
-        Self { listings }
+        catalog
+    }
+
+    /// Adds a table of the project's, or its patch to the built-in one of that name.
+    pub fn add(&mut self, name: &str, source: Source) -> Fallible<HostId> {
+        let keys = read_patch(name, &source)?;
+        let listing = self.listings.entry(name.to_owned()).or_default();
+        listing.introduce(&keys);
+        listing.patch = Some((source, keys));
+        Ok(HostId::new(name))
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.listings.contains_key(name) || self.named(name).is_some()
     }
 
     /// Every host and group, without aliases.
@@ -102,7 +113,9 @@ impl Catalog {
     pub fn detect(&self, tree: &Tree) -> Vec<HostId> {
         let exists = |path: &String| ProjectPath::new(path).is_ok_and(|path| tree.exists(&path));
         self.hosts()
-            .filter(|host| self.table(host).is_ok_and(|table| table.detect.iter().any(exists)))
+            .filter(|host| {
+                self.table(&host.clone().into()).is_ok_and(|table| table.detect.iter().any(exists))
+            })
             .collect()
     }
 
@@ -114,7 +127,7 @@ impl Catalog {
 
     /// The hosts that a name, an alias or a group stands for.
     pub fn expand(&self, name: &str) -> Option<Vec<HostId>> {
-        let (name, listing) = self.named(name)?;
+        let (name, listing) = self.named(name.split('@').next()?)?;
         let members = if listing.group.is_empty() { std::slice::from_ref(name) } else { &listing.group };
         members.iter().map(|member| self.named(member).map(|(name, _)| HostId::new(name))).collect()
     }
@@ -157,10 +170,45 @@ impl Catalog {
         }
     }
 
-    pub fn table(&self, host: &HostId) -> Result<Table, Vec<Finding>> {
+    /// The hosts that `name` or `name@release` stands for.
+    pub fn targets(&self, text: &str) -> Fallible<Vec<Target>> {
+        let (name, release) =
+            text.split_once('@').map_or((text, None), |(name, release)| (name, Some(release)));
+        let hosts = self.expand(name).ok_or_else(|| self.unknown(name))?;
+        let invalid = || {
+            Finding::error(Code::UnknownHost, format!("`{text}` does not name a release"))
+                .help(format!("write it in numbers, as in `{name}@1.2.3`"))
+        };
+        let release = release
+            .filter(|release| *release != "latest")
+            .map(|release| Release::parse(release).ok_or_else(invalid))
+            .transpose()?;
+        Ok(hosts.into_iter().map(|host| Target { host, release: release.clone() }).collect())
+    }
+
+    /// A table's keys after all its patches, and the project's files among those.
+    pub fn keys(&self, target: &Target) -> Fallible<(Map, Vec<&Source>)> {
         let mut patches = Vec::new();
-        let keys =
-            Value::from(self.merged(host.as_str(), &mut patches, 0).map_err(|finding| vec![*finding])?);
+        Ok((self.merged(target.host.as_str(), target.release.as_ref(), &mut patches, 0)?, patches))
+    }
+
+    pub fn is_own(&self, host: &HostId) -> bool {
+        self.listings.get(host.as_str()).is_some_and(|listing| listing.patch.is_some())
+    }
+
+    /// Where a key of a table is written.
+    pub fn locate(&self, host: &HostId, keys: &[String]) -> Place {
+        self.place(
+            host,
+            &self.keys(&host.clone().into()).map(|(_, patches)| patches).unwrap_or_default(),
+            keys,
+        )
+    }
+
+    pub fn table(&self, target: &Target) -> Result<Table, Vec<Finding>> {
+        let host = &target.host;
+        let (keys, patches) = self.keys(target).map_err(|finding| vec![*finding])?;
+        let keys = Value::from(keys);
         let invalid = |path: &[String], message: String, help: &str| {
             Finding::error(Code::InvalidTable, format!("the table for {host}: {message}"))
                 .at(self.place(host, &patches, path))
@@ -188,15 +236,23 @@ impl Catalog {
 
     /// The patch that holds most of a key path, or else the built-in table.
     fn place(&self, host: &HostId, patches: &[&Source], keys: &[String]) -> Place {
-        let best = patches.iter().max_by_key(|source| source.find_key(keys).1);
-        best.map_or_else(
-            || Place { file: format!("mappings/{host}.yaml"), spot: None },
-            |source| source.at_key(keys),
-        )
+        let text = self.listings.get(host.as_str()).and_then(|listing| listing.built_in).unwrap_or_default();
+        let built_in = Source::new(format!("mappings/{host}.yaml"), text);
+        let best = [&built_in]
+            .into_iter()
+            .chain(patches.iter().copied())
+            .max_by_key(|source| source.find_key(keys).1);
+        best.unwrap_or(&built_in).at_key(keys)
     }
 
     /// A table as one map: its parent, then the built-in text, then the project's patch.
-    fn merged<'a>(&'a self, name: &str, patches: &mut Vec<&'a Source>, depth: usize) -> Fallible<Map> {
+    fn merged<'a>(
+        &'a self,
+        name: &str,
+        release: Option<&Release>,
+        patches: &mut Vec<&'a Source>,
+        depth: usize,
+    ) -> Fallible<Map> {
         let fault = |patches: &[&Source], key: &str, message: String| {
             let finding = Finding::error(Code::InvalidTable, message).at(self.place(
                 &HostId::new(name),
@@ -224,12 +280,17 @@ impl Catalog {
             .find_map(|layer| layer.get("extends")?.as_str())
             .filter(|parent| *parent != name);
         if let Some(parent) = parent {
-            keys = self.merged(parent, patches, depth + 1)?;
+            keys = self.merged(parent, None, patches, depth + 1)?;
             keys.retain(|key, _| !OWN_KEYS.contains(&key.as_str()));
         }
         for layer in layers {
-            let layer = self.with_likes(layer, &keys, patches, depth)?;
-            value::merge(&mut keys, &layer);
+            for patch in
+                [layer].into_iter().chain(release.into_iter().flat_map(|release| release.patches(layer)))
+            {
+                let patch = self.with_likes(patch, &keys, patches, depth)?;
+                value::merge(&mut keys, &patch);
+            }
+            keys.shift_remove("why");
         }
         Ok(keys)
     }
@@ -254,7 +315,7 @@ impl Catalog {
             let model = match like.split_once('.') {
                 Some((table, route)) => {
                     if !others.contains_key(table) {
-                        others.insert(table.to_owned(), self.merged(table, patches, depth + 1)?);
+                        others.insert(table.to_owned(), self.merged(table, None, patches, depth + 1)?);
                     }
                     others.get(table).and_then(|keys| value::get(keys, &["routes", route]))
                 }
@@ -278,9 +339,8 @@ impl Catalog {
     }
 }
 
-fn read_patch(tree: &Tree, path: &ProjectPath) -> Fallible<Option<(Source, Map)>> {
-    let Some(source) = tree.source(path)? else { return Ok(None) };
-    let keys = yaml::parse(&source)?;
+fn read_patch(name: &str, source: &Source) -> Fallible<Map> {
+    let keys = yaml::parse(source)?;
     let fault = |key: &str, message: String, help: &str| {
         Finding::error(Code::InvalidTable, message).at(source.at_key(&[key])).help(help)
     };
@@ -294,13 +354,13 @@ fn read_patch(tree: &Tree, path: &ProjectPath) -> Fallible<Option<(Source, Map)>
     let is_name = |name: &str| {
         name != "portable" && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'))
     };
-    if keys.get("host").is_some_and(|host| host != path.stem()) || !is_name(path.stem()) {
+    if keys.get("host").is_some_and(|host| host != name) || !is_name(name) {
         let help = "name the file after its `host`, in letters, digits and hyphens";
         return Err(
-            fault("host", format!("`{}` is not the file name for this table", path.name()), help).into()
+            fault("host", format!("`{}` is not the file name for this table", source.name), help).into()
         );
     }
-    Ok(Some((source, keys)))
+    Ok(keys)
 }
 
 #[cfg(test)]
@@ -312,14 +372,14 @@ mod tests {
         let catalog = Catalog::built_in();
         assert!(catalog.hosts().count() >= 4);
         for (name, listing) in &catalog.listings {
-            let keys = catalog.merged(name, &mut Vec::new(), 0).unwrap();
+            let keys = catalog.merged(name, None, &mut Vec::new(), 0).unwrap();
             assert_eq!(listing.aliases, value::strings(keys.get("aliases")), "{name}");
             let faults: Vec<String> = schema::check("table", &keys.into())
                 .iter()
                 .map(|fault| format!("{:?}: {}", fault.keys, fault.message))
                 .collect();
             assert_eq!(faults, [""; 0], "{name}");
-            catalog.table(&HostId::new(name)).unwrap();
+            catalog.table(&HostId::new(name).into()).unwrap();
         }
     }
 }

@@ -80,7 +80,8 @@ impl TryFrom<String> for Regex {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        regex_syntax::ast::parse::Parser::new().parse(&text).map_err(|error| error.kind().to_string())?;
+        regex_syntax::parse(&text)
+            .map_err(|error| error.to_string().lines().last().unwrap_or_default().to_owned())?;
         Ok(Self { text, compiled: OnceCell::new() })
     }
 }

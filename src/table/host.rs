@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Catalog, HostId, Output, Table};
+use super::{Catalog, HostId, Output, References, Route, Table, Target};
 use crate::config::{Config, Layout};
 use crate::finding::{Code, Finding, Level};
 use crate::path::ProjectPath;
@@ -23,13 +23,14 @@ pub struct Host {
 
 impl Host {
     pub fn new(
-        id: HostId,
+        target: Target,
         tree: &Tree,
         config: &Config,
         catalog: &Catalog,
         findings: &mut Vec<Finding>,
     ) -> Option<Self> {
-        let table = catalog.table(&id).map_err(|faults| findings.extend(faults)).ok()?;
+        let table = catalog.table(&target).map_err(|faults| findings.extend(faults)).ok()?;
+        let id = target.host;
         let mut given = Map::new();
         let meant_for_us = config
             .outputs
@@ -58,7 +59,8 @@ impl Host {
                         .into(),
                 )
             };
-            let value = given.shift_remove(key).or_else(path).or_else(|| output.default.clone());
+            let legacy = output.legacy.clone().filter(|_| config.layout == Layout::Legacy);
+            let value = given.shift_remove(key).or(legacy).or_else(path).or_else(|| output.default.clone());
             outputs.extend(value.map(|value| (key.clone(), value)));
         }
         outputs.extend(given);
@@ -67,6 +69,10 @@ impl Host {
 
     pub fn output(&self, key: &str) -> Option<String> {
         self.outputs.get(key).and_then(value::text)
+    }
+
+    pub fn references<'a>(&'a self, route: &'a Route) -> &'a References {
+        route.references.as_ref().unwrap_or(&self.table.references)
     }
 
     pub fn writes_header(&self) -> bool {
@@ -82,7 +88,7 @@ impl Host {
 /// The value of one key under `outputs.<host>`, if it fits the table.
 fn accept(tree: &Tree, config: &Config, table: &Table, key: &str, value: &Value) -> Result<Value, Finding> {
     let invalid = |why: String| Finding::error(Code::InvalidConfig, format!("`{key}` {why}"));
-    let header = Output { project: None, default: Some(true.into()), values: Vec::new() };
+    let header = Output { project: None, legacy: None, default: Some(true.into()), values: Vec::new() };
     let Some(output) = table.outputs.get(key).or((key == HEADER_OPTION).then_some(&header)) else {
         let known = || table.outputs.keys().map(String::as_str).chain([HEADER_OPTION]);
         let is_typo = config.layout == Layout::Native && suggest::nearest(key, known()).is_some();

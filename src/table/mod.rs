@@ -1,8 +1,12 @@
 //! Tables: all that hostmap knows of a host. `docs/table-language.md` describes the language.
 
 mod catalog;
+pub mod check;
+pub mod describe;
+pub mod diff;
 mod expression;
 mod host;
+mod release;
 mod route;
 mod row;
 mod templates;
@@ -17,10 +21,11 @@ use serde::{Deserialize, Serialize};
 pub use self::catalog::Catalog;
 pub use self::expression::{Expression, Regex};
 pub use self::host::Host;
-pub use self::route::{Address, Body, Case, Entry, Form, Holds, Inert, Remark, Route, Shape, Unknown};
-pub use self::row::{Converter, Row, Rows, Strangers};
-pub use self::templates::Templates;
-pub use self::words::Words;
+pub use self::release::{Release, Target};
+pub use self::route::{Address, Body, Case, Entry, Form, Holds, Inert, Remark, Route, Shape};
+pub use self::row::{Converter, Pick, Picked, Row, Rows, Strangers};
+pub use self::templates::{Templates, shell_quote};
+pub use self::words::{Fit, Words};
 use crate::pattern::Pattern;
 use crate::spec::Kind;
 use crate::value::Value;
@@ -68,6 +73,12 @@ impl fmt::Display for HostId {
 #[derive(Debug, Default, Deserialize)]
 #[serde(rename_all = "kebab-case", default)]
 pub struct Table {
+    pub title: Option<String>,
+    pub aliases: Vec<String>,
+    pub checked: Checked,
+    /// By the first release that no longer needs the patch. They have been applied by now.
+    pub releases: IndexMap<String, Value>,
+    pub also_reads: IndexMap<String, AlsoReads>,
     /// Paths whose presence shows that a project uses the host.
     pub detect: Vec<String>,
     /// Hosts whose `x-<host>` keys and models apply to this one too.
@@ -87,10 +98,40 @@ pub struct Table {
     pub retired: IndexMap<String, Retired>,
 }
 
+#[derive(Debug, Default, Deserialize)]
+pub struct Checked {
+    pub release: Option<Value>,
+    pub against: Option<String>,
+}
+
+/// A file of another host's that this one loads too.
+#[derive(Debug, Deserialize)]
+pub struct AlsoReads {
+    pub path: Pattern,
+    pub kinds: Vec<Kind>,
+    /// Which specs it takes from there.
+    pub when: Option<Expression>,
+    /// For which specs that copy is as good as its own, which is then skipped.
+    pub equivalent: Option<Expression>,
+    #[serde(default)]
+    pub overlap: Overlap,
+}
+
+/// What a host does with two copies of one spec.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Overlap {
+    #[default]
+    Both,
+    OneWins,
+}
+
 /// A key that users may set under `outputs.<host>`: a path, or an option with a `default`.
 #[derive(Debug, Deserialize)]
 pub struct Output {
     pub project: Option<Pattern>,
+    /// The default in an agnostic-ai project, where it differs.
+    pub legacy: Option<Value>,
     pub default: Option<Value>,
     #[serde(default)]
     pub values: Vec<Value>,
@@ -110,6 +151,9 @@ pub struct Models {
 pub struct References {
     pub plain: Option<Pattern>,
     pub with_default: Option<Pattern>,
+    /// Variables that the host defines itself, which stay `${name}`.
+    #[serde(default)]
+    pub native: Vec<String>,
     /// Other spellings that import understands.
     #[serde(default)]
     pub also: Vec<Pattern>,
@@ -139,11 +183,21 @@ pub enum Subjects {
 pub struct Limit {
     pub most: usize,
     pub unit: Unit,
-    /// Whether all the files count together.
     #[serde(default)]
-    pub shared: bool,
+    pub over: Pool,
     pub effect: String,
     pub help: String,
+}
+
+/// Which files count together against a limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Pool {
+    #[default]
+    Each,
+    All,
+    /// A file, and those in the folders above it.
+    Path,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, strum::Display)]

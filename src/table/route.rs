@@ -23,6 +23,12 @@ pub struct Route {
     pub when: Option<Expression>,
     /// Runs once for each record in this value of the spec.
     pub each: Option<String>,
+    /// Runs once for each permission rule, as these words respell it.
+    pub permissions: Option<String>,
+    /// The effects that the host has, if not all three.
+    pub effects: Option<Vec<String>>,
+    /// A file in the project's `overlays/`, without which the route does not run.
+    pub overlay: Option<String>,
     /// An extra copy, which does not count as the spec's way to the host.
     #[serde(default)]
     pub extra: bool,
@@ -58,7 +64,11 @@ pub struct Route {
     pub unknown: Unknown,
     #[serde(default)]
     pub body: Body,
+    /// Where this file spells references differently from the table.
+    pub references: Option<super::References>,
     pub template: Option<String>,
+    /// A native key without which the host would take the header for its value, so none is written.
+    pub header_needs: Option<String>,
     #[serde(default)]
     pub limits: Vec<String>,
     /// What the user must do in the host after one of these files is written.
@@ -140,19 +150,27 @@ pub enum Holds {
 pub struct Entry {
     #[serde(rename = "in")]
     pub file: Pattern,
+    /// Without it, each value of the route's map is an entry of its own.
+    #[serde(default)]
     pub at: Address,
     /// The key of a list inside the entry whose items are the units that we own.
     pub items: Option<String>,
     /// The keys that tell one list item from another. Without any, the whole item does.
     #[serde(default)]
     pub identity: Vec<String>,
+    /// For an entry at the top of the file: the lists that are owned item by item.
+    #[serde(default)]
+    pub lists: Vec<Address>,
+    /// Whether the last key that matches wins, so that their order is meaning.
+    #[serde(default)]
+    pub ordered: bool,
     /// Keys for the map that holds the entry.
     #[serde(default)]
     pub beside: Rows,
 }
 
 /// Keys joined by dots. `[]` at the end means an item of the list there.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(from = "String")]
 pub struct Address {
     pub keys: Vec<Pattern>,
@@ -160,6 +178,11 @@ pub struct Address {
 }
 
 impl Address {
+    pub fn fits(&self, keys: &[String]) -> bool {
+        self.keys.len() == keys.len()
+            && self.keys.iter().zip(keys).all(|(pattern, key)| pattern.bind_any(key).is_some())
+    }
+
     /// `\.` is a dot inside a key.
     pub fn split(dotted: &str) -> Vec<String> {
         dotted.replace("\\.", "\0").split('.').map(|key| key.replace('\0', ".")).collect()
@@ -217,12 +240,24 @@ pub struct Extras {
 }
 
 /// What becomes of top-level keys that are not portable fields.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Unknown {
     #[default]
     Drop,
     Keep,
+    #[serde(untagged)]
+    KeepOnly(Vec<String>),
+}
+
+impl Unknown {
+    pub fn keeps(&self, key: &str) -> bool {
+        match self {
+            Self::Drop => false,
+            Self::Keep => true,
+            Self::KeepOnly(keys) => keys.iter().any(|own| own == key),
+        }
+    }
 }
 
 /// The native form of each token of a body. A token with no form stays as text, with a warning.

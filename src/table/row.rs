@@ -63,11 +63,22 @@ pub enum Converter {
     Join(String),
     ExpandBraces,
     Not,
+    /// Leaves the spec out if the list is empty, for a host that would read that as no limit.
+    NonEmpty,
     /// Lower case, with hyphens for whatever is not a letter, a digit or `_`.
     Slug,
     Replace(String, String),
     /// Renames the keys of each map in a map.
     InnerKeys(IndexMap<String, String>),
+    /// Takes the entries of a map that fit, which later rows then do not see.
+    Pick(Box<Pick>),
+    /// Turns an allow-list into a map that switches off each of these that it lacks.
+    Complement {
+        of: Vec<String>,
+        set: Value,
+    },
+    /// Turns a list into a map that gives each item this value.
+    Switches(Value),
     /// Drops a model that the host does not take.
     Model,
     /// Respells references to environment variables.
@@ -78,7 +89,7 @@ pub enum Converter {
     Matcher,
     /// Copies the scripts that a command names to this folder, and points the command at them.
     Scripts(Pattern),
-    /// Puts a command, as one quoted word, at `<command>` in another.
+    /// Puts a command into another: at `<command>` as one quoted word, or at `<line>` as it is.
     Wrap(Pattern),
     /// Replaces the name of an agent-only server with the entry that this route makes of it.
     Inline(String),
@@ -99,4 +110,23 @@ impl Converter {
             _ => None,
         }
     }
+}
+
+/// A key and a value, either of which may hold placeholders, and what to make of them.
+#[derive(Debug, Deserialize)]
+pub struct Pick {
+    pub key: Pattern,
+    pub value: Pattern,
+    pub gives: Pattern,
+    #[serde(rename = "as")]
+    pub shape: Picked,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Picked {
+    One,
+    List,
+    /// Under the keys that they had.
+    Map,
 }

@@ -29,6 +29,9 @@ impl Templates {
             .collect();
         let mut environment = sandbox();
         environment.set_auto_escape_callback(|_| AutoEscape::None);
+        environment.add_filter("shell_quote", shell_quote);
+        environment
+            .add_filter("json", |value: minijinja::Value| serde_json::to_string(&value).unwrap_or_default());
         let mut syntax = SyntaxConfig::builder();
         environment.set_syntax(
             syntax
@@ -46,24 +49,36 @@ impl Templates {
         Self { environment, own }
     }
 
-    pub fn render(&self, name: &str, values: &impl serde::Serialize) -> Fallible<String> {
-        self.environment.get_template(name).and_then(|template| template.render(Serde(values))).map_err(
-            |error| {
-                let detail = error.detail().map_or_else(|| error.kind().to_string(), str::to_owned);
-                let source = self.own.get(error.name().unwrap_or(name));
-                let place = source.map(|source| source.at_line(error.line().unwrap_or(1), 1));
-                let built_in = embedded::TEMPLATES.files().filter_map(|file| file.path().to_str());
-                let help = match error.kind() {
-                    minijinja::ErrorKind::TemplateNotFound => {
-                        suggest::help(name, self.own.keys().map(String::as_str).chain(built_in))
-                    }
-                    _ => "correct the template".to_owned(),
-                };
-                let finding =
-                    Finding::error(Code::InvalidTable, format!("the template `{name}` fails: {detail}"))
-                        .help(help);
-                finding.at(place.unwrap_or(Place { file: format!("templates/{name}"), spot: None })).into()
-            },
-        )
+    /// Fails if a template is missing or does not compile.
+    pub fn check(&self, name: &str) -> Fallible<()> {
+        self.environment.get_template(name).map(drop).map_err(|error| self.explain(name, &error))
     }
+
+    pub fn render(&self, name: &str, values: &impl serde::Serialize) -> Fallible<String> {
+        self.environment
+            .get_template(name)
+            .and_then(|template| template.render(Serde(values)))
+            .map_err(|error| self.explain(name, &error))
+    }
+
+    fn explain(&self, name: &str, error: &minijinja::Error) -> Box<Finding> {
+        let detail = error.detail().map_or_else(|| error.kind().to_string(), str::to_owned);
+        let source = self.own.get(error.name().unwrap_or(name));
+        let place = source.map(|source| source.at_line(error.line().unwrap_or(1), 1));
+        let built_in = embedded::TEMPLATES.files().filter_map(|file| file.path().to_str());
+        let help = match error.kind() {
+            minijinja::ErrorKind::TemplateNotFound => {
+                suggest::help(name, self.own.keys().map(String::as_str).chain(built_in))
+            }
+            _ => "correct the template".to_owned(),
+        };
+        let finding =
+            Finding::error(Code::InvalidTable, format!("the template `{name}` fails: {detail}")).help(help);
+        finding.at(place.unwrap_or(Place { file: format!("templates/{name}"), spot: None })).into()
+    }
+}
+
+/// One word to a POSIX shell, whatever it holds.
+pub fn shell_quote(text: &str) -> String {
+    format!("'{}'", text.replace('\'', r"'\''"))
 }

@@ -3,16 +3,35 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use crate::pattern::Pattern;
+use crate::pattern::{Bindings, Pattern};
 
 #[derive(Debug, Deserialize)]
-pub struct Words(IndexMap<Pattern, Patterns>);
+pub struct Words(IndexMap<Pattern, Native>);
 
 #[derive(Debug, Deserialize)]
 #[serde(untagged)]
 pub enum Patterns {
     One(Pattern),
     Many(Vec<Pattern>),
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged)]
+enum Native {
+    Exact(Patterns),
+    /// The nearest that the host has, which covers more. Import never reads these.
+    Wider {
+        wider: Patterns,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Fit {
+    #[default]
+    Exact,
+    Wider,
+    /// The entry gives the word back as it is.
+    Verbatim,
 }
 
 impl Patterns {
@@ -24,27 +43,62 @@ impl Patterns {
     }
 }
 
+/// A few placeholders take only some texts. Any other takes every text.
+fn bind(pattern: &Pattern, text: &str) -> Option<Bindings> {
+    pattern.bind(text, &|slot, value| match slot {
+        "word" => !value.contains(['*', ' ', ':']),
+        "words" => !value.contains('*'),
+        "file" => !value.contains('/'),
+        "plain" => !value.replace("/**", "").contains('*'),
+        _ => true,
+    })
+}
+
 impl Words {
     /// By the first entry that fits.
-    pub fn native(&self, word: &str) -> Option<Vec<String>> {
+    pub fn lookup(&self, word: &str) -> Option<(Vec<String>, Fit)> {
         self.0.iter().find_map(|(portable, native)| {
-            let bound = portable.bind_any(word)?;
-            Some(native.forms().iter().map(|form| form.fill_known(|name| bound.get(name).cloned())).collect())
+            let bound = bind(portable, word)?;
+            let (forms, fit) = match native {
+                Native::Exact(forms) if forms.forms() == std::slice::from_ref(portable) => {
+                    (forms, Fit::Verbatim)
+                }
+                Native::Exact(forms) => (forms, Fit::Exact),
+                Native::Wider { wider } => (wider, Fit::Wider),
+            };
+            Some((
+                forms.forms().iter().map(|form| form.fill_known(|name| bound.get(name).cloned())).collect(),
+                fit,
+            ))
         })
     }
 
-    /// Each portable word that gives this native one. Only the entries with the fewest placeholders count.
+    pub fn native(&self, word: &str) -> Option<Vec<String>> {
+        self.lookup(word).map(|(forms, _)| forms)
+    }
+
+    /// Each portable word that gives this native one: all that are spelled out, or else those with
+    /// placeholders, the most specific first.
     pub fn portable(&self, word: &str) -> Vec<String> {
         let fitting = self.0.iter().filter_map(|(portable, native)| {
-            let bound = native.forms().iter().find_map(|form| form.bind_any(word))?;
-            Some((bound.len(), portable.fill(|name| bound.get(name).cloned()).ok()?))
+            let Native::Exact(native) = native else { return None };
+            let bound = native.forms().iter().find_map(|form| bind(form, word))?;
+            let found = portable.fill(|name| bound.get(name).cloned()).ok()?;
+            // An earlier entry may send that word elsewhere.
+            self.native(&found)?.iter().any(|form| form == word).then_some((bound.len(), found))
         });
         let fitting: Vec<(usize, String)> = fitting.collect();
         let fewest = fitting.iter().map(|(slots, _)| *slots).min();
-        fitting
-            .into_iter()
-            .filter(|(slots, _)| Some(*slots) == fewest)
-            .map(|(_, portable)| portable)
-            .collect()
+        let best =
+            fitting.into_iter().filter(|(slots, _)| Some(*slots) == fewest).map(|(_, portable)| portable);
+        best.take(if fewest == Some(0) { usize::MAX } else { 1 }).collect()
+    }
+
+    /// The entries whose right side has a placeholder that the left does not bind.
+    pub fn unbound(&self) -> impl Iterator<Item = (&Pattern, &str)> {
+        self.0.iter().filter_map(|(portable, Native::Exact(native) | Native::Wider { wider: native })| {
+            let mut slots = native.forms().iter().flat_map(Pattern::slots);
+            Some((portable, slots.find(|slot| portable.slots().all(|own| own != *slot))?))
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! What a path should hold.
 
+use super::entries::Layer;
 use crate::format::Format;
 use crate::path::ProjectPath;
 use crate::table::HostId;
@@ -47,6 +48,10 @@ pub struct Entry {
     pub value: Value,
     pub hosts: Vec<HostId>,
     pub spec: Option<ProjectPath>,
+    /// Set for settings, which override each other where other entries would collide.
+    pub layer: Option<Layer>,
+    /// Whether its place among the keys beside it is meaning.
+    pub is_ordered: bool,
     pub held: bool,
 }
 

@@ -8,12 +8,12 @@ use rayon::prelude::*;
 use super::artifact::{Artifact, Content, Entry};
 use super::body::Renderer;
 use super::route::{Part, Piece};
-use super::{limits, losses};
+use super::{entries, limits, losses};
 use crate::finding::{Code, Fallible, Finding, OrReport};
 use crate::format::{Format, block, header, markdown, prose, section, yaml};
 use crate::path::ProjectPath;
 use crate::project::Project;
-use crate::table::{Holds, Host, HostId, Shape, Unknown};
+use crate::table::{Holds, Host, HostId, Shape};
 use crate::value::{self, Map, Value};
 
 pub fn assemble(project: &Project, pieces: Vec<Piece>, findings: &mut Vec<Finding>) -> Vec<Artifact> {
@@ -116,10 +116,11 @@ struct Builder<'a, 'p> {
 impl<'a, 'p> Builder<'a, 'p> {
     fn new(project: &'a Project, path: &'a ProjectPath, all: &'a [Piece<'p>]) -> Self {
         let is_section = |piece: &Piece| matches!(piece.part, Part::Section { .. });
-        let held =
-            all.iter().all(|piece| piece.held) || all.iter().any(|piece| piece.held && is_section(piece));
+        let is_entry = |piece: &Piece| matches!(piece.part, Part::Entry(_));
+        let held = all.iter().all(|piece| piece.held && !is_entry(piece))
+            || all.iter().any(|piece| piece.held && is_section(piece));
         let mut pieces: Vec<&Piece> =
-            all.iter().filter(|piece| held || !piece.held || matches!(piece.part, Part::Entry(_))).collect();
+            all.iter().filter(|piece| held || !piece.held || is_entry(piece)).collect();
         // By host, so that the order of `targets` does not change a shared file.
         pieces.sort_by_key(|piece| &piece.host.id);
         let mut readers: Vec<&Host> = pieces.iter().map(|piece| piece.host).collect();
@@ -220,10 +221,17 @@ impl<'a, 'p> Builder<'a, 'p> {
     fn document(&mut self, piece: &Piece, pieces: &[&Piece], values: &Map) -> Fallible<String> {
         let format = piece.format();
         let mut fields = self.agreed_fields(pieces);
-        let is_body_lost =
-            format != Format::Markdown && piece.route.body.key.is_none() && piece.route.template.is_none();
+        let is_body_lost = !piece.route.extra
+            && format != Format::Markdown
+            && piece.route.body.key.is_none()
+            && piece.route.template.is_none();
         let body = self.body(pieces);
-        let (body, header) = (self.template(piece, values, body)?, self.header(format));
+        let has_room = pieces
+            .iter()
+            .filter_map(|piece| piece.route.header_needs.as_ref())
+            .all(|key| fields.contains_key(key));
+        let (body, header) =
+            (self.template(piece, values, body)?, if has_room { self.header(format) } else { String::new() });
         if format == Format::Markdown {
             let rows =
                 || piece.route.fields.iter().chain(piece.case.into_iter().flat_map(|case| &case.fields));
@@ -232,7 +240,9 @@ impl<'a, 'p> Builder<'a, 'p> {
             };
             return Ok(markdown::print(&yaml::print(&fields, &style_of), &[&header, &body]));
         }
-        if format == Format::Text || (piece.route.template.is_some() && piece.route.body.key.is_none()) {
+        if matches!(format, Format::Text | Format::Script)
+            || (piece.route.template.is_some() && piece.route.body.key.is_none())
+        {
             let (top, rest) =
                 body.split_once('\n').filter(|(top, _)| top.starts_with("#!")).unwrap_or(("", &body));
             return Ok([top, &header, rest.trim_end()]
@@ -272,7 +282,7 @@ impl<'a, 'p> Builder<'a, 'p> {
                 piece.spec.is_some_and(|spec| spec.overrides.iter().any(|(_, keys)| keys.contains_key(key)));
             let accepts = |(other, fields): (&&Piece, &Map)| match fields.get(key) {
                 Some(theirs) => value::same(theirs, value) || matches!(key.as_str(), "name" | "description"),
-                None => is_linked || is_override || other.route.unknown == Unknown::Keep,
+                None => is_linked || is_override || other.route.unknown.keeps(key),
             };
             if pieces.iter().zip(&all).all(accepts) {
                 agreed.entry(key).or_insert_with(|| value.clone());
@@ -305,6 +315,7 @@ impl<'a, 'p> Builder<'a, 'p> {
             })
         });
         let (mut parts, mut title, mut holds) = (Vec::new(), None, Holds::Block);
+        let mut last_source = None;
         for pieces in &groups {
             let Some((piece, Part::Section { values }, Shape::Section(section))) =
                 pieces.first().map(|piece| (piece, &piece.part, &piece.route.shape))
@@ -336,7 +347,11 @@ impl<'a, 'p> Builder<'a, 'p> {
             } else {
                 section::marker(format, source, shift)
             };
-            parts.push(marker + &lines.join("\n"));
+            match parts.last_mut().filter(|_| format != Format::Markdown && last_source == Some(source)) {
+                Some(last) => *last = format!("{last}\n{}", lines.join("\n")),
+                None => parts.push(marker + &lines.join("\n")),
+            }
+            last_source = Some(source);
             holds = if section.holds == Holds::File { Holds::File } else { holds };
         }
         if parts.is_empty() {
@@ -371,8 +386,12 @@ impl<'a, 'p> Builder<'a, 'p> {
             hosts.dedup();
             let is_one_spec =
                 hosts.len() == pieces.len() && pieces.iter().all(|piece| origin(piece) == origin(first));
+            let live: Vec<&Entry> =
+                same_place.iter().filter(|(piece, _)| !piece.held).map(|(_, entry)| *entry).collect();
+            let layered = entries::layered(&live).filter(|_| entry.list.is_none());
             let value = match same_place.iter().find(|(_, other)| !value::same(&other.value, &entry.value)) {
                 None => entry.value.clone(),
+                Some(_) if layered.is_some() || live.is_empty() => layered.unwrap_or_default(),
                 Some(_) if is_one_spec && entry.value.is_object() => self.agreed_fields(&pieces).into(),
                 Some((other, _)) => {
                     return Err(collision(
@@ -390,6 +409,7 @@ impl<'a, 'p> Builder<'a, 'p> {
                 ..entry.clone()
             });
         }
+        entries::order(&mut entries);
         Ok(Content::Entries { entries, format })
     }
 }

@@ -2,12 +2,14 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::record::Record;
+use super::permissions::Effect;
+use super::record::{self, Record};
+use super::references;
 use super::route::{Run, Skip};
-use crate::finding::{Code, Finding};
+use crate::finding::{Code, Finding, Level};
 use crate::portable::PORTABLE;
 use crate::spec::{Kind, globs, split_tool};
-use crate::table::{Converter, Words};
+use crate::table::{Converter, Pick, Picked, Words, shell_quote};
 use crate::value::{self, Map, Value};
 
 impl<'a> Run<'a, '_> {
@@ -18,7 +20,7 @@ impl<'a> Run<'a, '_> {
         source: &str,
         value: Value,
     ) -> Result<Option<Value>, Skip> {
-        let restated = self.record.restates(source);
+        let restated = record::restates(source);
         let field = restated
             .into_iter()
             .find(|field| self.record.fields.contains_key(*field))
@@ -42,10 +44,33 @@ impl<'a> Run<'a, '_> {
                     .map(Value::from));
             }
             Converter::ExpandBraces => strings().iter().flat_map(|glob| globs::expand_braces(glob)).collect(),
+            Converter::NonEmpty if value::items(&value).is_empty() => {
+                return Err(self.unsupported(
+                    &field,
+                    format!(
+                        "{} has none of these `{field}`, and takes an empty list for all",
+                        self.host().id
+                    ),
+                ));
+            }
+            Converter::NonEmpty => value,
             Converter::Not => (value != true).into(),
             Converter::Slug => self.slug(&field, &strings().concat())?.into(),
             Converter::Replace(old, new) => value::map_strings(&value, &mut |text| text.replace(old, new)),
             Converter::InnerKeys(names) => rename_inner_keys(value, names),
+            Converter::Pick(pick) => return Ok(self.pick(pick, source, &value)),
+            Converter::Complement { of, set } => {
+                let listed = strings();
+                let off =
+                    of.iter().filter(|word| !listed.contains(word)).map(|word| (word.clone(), set.clone()));
+                // A pattern among `of` may cover a listed word, which a later key then lets through.
+                let others = listed
+                    .iter()
+                    .filter(|word| !of.contains(word))
+                    .map(|word| (word.clone(), Effect::Allow.to_string().into()));
+                off.chain(others).collect()
+            }
+            Converter::Switches(set) => strings().into_iter().map(|word| (word, set.clone())).collect(),
             Converter::Model => return Ok(self.model(&field, value)),
             Converter::References => return self.references(&field, &value),
             Converter::Event(strangers) => {
@@ -60,16 +85,19 @@ impl<'a> Run<'a, '_> {
                 value::map_strings(&value, &mut |command| self.command(&field, command, &folder))
             }
             Converter::Wrap(wrapper) => value::map_strings(&value, &mut |command| {
-                let quoted = format!("'{}'", command.replace('\'', r"'\''"));
-                wrapper
-                    .fill_known(|name| if name == "command" { Some(quoted.clone()) } else { self.text(name) })
+                let quoted = shell_quote(command);
+                wrapper.fill_known(|name| match name {
+                    "command" => Some(quoted.clone()),
+                    "line" => Some(command.to_owned()),
+                    _ => self.text(name),
+                })
             }),
             Converter::Inline(route) => self.inline(route, value)?,
         };
         Ok(Some(converted))
     }
 
-    fn word_list(&mut self, name: &str) -> Result<&'a Words, Skip> {
+    pub fn word_list(&mut self, name: &str) -> Result<&'a Words, Skip> {
         self.host()
             .table
             .words
@@ -86,7 +114,11 @@ impl<'a> Run<'a, '_> {
             return Ok(if native.len() > 1 { Some(native.into()) } else { native.pop().map(Value::from) });
         }
         let mut native = IndexSet::new();
-        for word in value::strings(Some(value)) {
+        // Of what `readonly` takes away, a host need only know the tools that it has.
+        for word in value::strings(Some(value))
+            .into_iter()
+            .filter(|word| field != "readonly" || words.native(word).is_some())
+        {
             let help = format!("name {host}'s own with `x-{host}.{field}`");
             let whole = split_tool(&word).0;
             if let Some(forms) = words.native(&word) {
@@ -99,15 +131,74 @@ impl<'a> Run<'a, '_> {
                 );
                 self.report(field, finding.effect("access widens to the whole tool").help(help));
             } else {
-                let finding = Finding::warning(
+                let weight = self
+                    .spec
+                    .and_then(|spec| PORTABLE.field(spec.kind, field)?.loss.level())
+                    .unwrap_or(Level::Warning);
+                let finding = Finding::new(
+                    weight,
                     Code::LossyField,
                     format!("{host} has no name for `{word}` in `{field}`"),
                 );
                 self.report(field, finding.effect("it is left out of the list").help(help));
             }
         }
+        self.report_gains(words, field, &value::strings(Some(value)), &native);
         // An empty list is written too: without the key, a host would allow everything.
         Ok(Some(native.into_iter().collect()))
+    }
+
+    fn pick(&mut self, pick: &Pick, source: &str, value: &Value) -> Option<Value> {
+        let mut picked = Map::new();
+        for (key, item) in value.as_object()? {
+            let is_variable = |_: &str, text: &str| references::is_name(text);
+            let Some((mut bound, in_value)) = pick
+                .key
+                .bind_any(key)
+                .zip(item.as_str().and_then(|text| pick.value.bind(text, &is_variable)))
+            else {
+                continue;
+            };
+            if in_value
+                .into_iter()
+                .all(|(slot, text)| bound.insert(slot, text.clone()).is_none_or(|earlier| earlier == text))
+            {
+                self.picked.insert((source.to_owned(), key.clone()));
+                picked.insert(key.clone(), pick.gives.fill_known(|slot| bound.get(slot).cloned()).into());
+            }
+        }
+        match pick.shape {
+            _ if picked.is_empty() => None,
+            Picked::One => picked.into_values().next(),
+            Picked::List => Some(picked.into_values().collect()),
+            Picked::Map => Some(picked.into()),
+        }
+    }
+
+    /// One native tool may stand for several portable ones, and so grant those that were not listed.
+    fn report_gains(&mut self, words: &Words, field: &str, listed: &[String], native: &IndexSet<String>) {
+        let gained = native.iter().flat_map(|word| words.portable(word)).filter(|tool| !tool.contains("__"));
+        let gained: IndexSet<String> =
+            gained.filter(|tool| listed.iter().all(|own| split_tool(own).0 != tool)).collect();
+        if !gained.is_empty() && matches!(field, "tools" | "can") {
+            let level = if gained.iter().all(|tool| PORTABLE.searching_tools.contains(tool)) {
+                Level::Note
+            } else {
+                Level::Warning
+            };
+            let (host, gained) = (&self.host().id, Vec::from_iter(gained).join("`, `"));
+            let finding = Finding::new(
+                level,
+                Code::AccessWidens,
+                format!("{host} cannot grant these `{field}` without `{gained}`"),
+            );
+            self.report(
+                field,
+                finding
+                    .effect("access widens")
+                    .help(format!("list that too, or accept it with `allow-lossy: [{host}.{field}]`")),
+            );
+        }
     }
 
     fn slug(&mut self, field: &str, name: &str) -> Result<String, Skip> {

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::route::Piece;
 use crate::finding::{Code, Finding};
-use crate::table::{HostId, Limit, Unit};
+use crate::table::{HostId, Limit, Pool, Unit};
 
 /// What one file adds to one limit.
 pub struct Usage<'a> {
@@ -39,29 +39,51 @@ pub fn usage<'a>(pieces: &'a [Piece<'a>], text: &str) -> Vec<Usage<'a>> {
 }
 
 pub fn check(usages: &[Usage]) -> Vec<Finding> {
-    let mut pools: IndexMap<(&HostId, &str, Option<usize>), Vec<&Usage>> = IndexMap::new();
-    for (index, usage) in usages.iter().enumerate() {
-        pools
-            .entry((&usage.piece.host.id, usage.name, (!usage.limit.shared).then_some(index)))
-            .or_default()
-            .push(usage);
+    let mut by_limit: IndexMap<(&HostId, &str), Vec<&Usage>> = IndexMap::new();
+    for usage in usages {
+        by_limit.entry((&usage.piece.host.id, usage.name)).or_default().push(usage);
     }
-    let over = |pool: &Vec<&Usage>| {
-        let Usage { piece, name, limit, .. } = pool.iter().max_by_key(|usage| usage.amount)?;
-        let total: usize = pool.iter().map(|usage| usage.amount).sum();
-        let (host, unit, most) = (&piece.host.id, limit.unit, grouped(limit.most));
-        let message = match limit.shared {
-            true => format!(
-                "{host}'s {name} files come to about {} {unit}, over their budget of {most}",
-                grouped(total)
-            ),
-            false => format!("`{}` has {} {unit}, over {host}'s limit of {most}", piece.path, grouped(total)),
+    let mut findings = Vec::new();
+    for all in by_limit.values() {
+        let Some(largest) = all.iter().max_by_key(|usage| usage.amount) else { continue };
+        let sum = |counts: &dyn Fn(&Usage) -> bool| {
+            all.iter().filter(|usage| counts(usage)).map(|usage| usage.amount).sum::<usize>()
         };
-        let finding =
-            Finding::warning(Code::OverLimit, message).field(*name).effect(&limit.effect).help(&limit.help);
-        (total > limit.most).then(|| piece.own(finding))
+        let along =
+            |usage: &Usage| sum(&|other| usage.piece.path.below(&other.piece.path.parent()).is_some());
+        let totals: Vec<(&Usage, usize)> = match largest.limit.over {
+            Pool::Each => all.iter().map(|usage| (*usage, usage.amount)).collect(),
+            Pool::All => vec![(largest, sum(&|_| true))],
+            // Below a file that is over, every other is too.
+            Pool::Path => all
+                .iter()
+                .map(|usage| (*usage, along(usage)))
+                .filter(|(usage, total)| total - usage.amount <= usage.limit.most)
+                .collect(),
+        };
+        findings.extend(
+            totals
+                .into_iter()
+                .filter(|(usage, total)| *total > usage.limit.most)
+                .map(|(usage, total)| over(usage, total)),
+        );
+    }
+    findings
+}
+
+fn over(Usage { piece, name, limit, amount }: &Usage, total: usize) -> Finding {
+    let (host, unit, most, size) = (&piece.host.id, limit.unit, grouped(limit.most), grouped(total));
+    let message = match limit.over {
+        Pool::All => {
+            format!("{host}'s {name} files come to about {size} {unit}, over their budget of {most}")
+        }
+        _ if total == *amount => format!("`{}` has {size} {unit}, over {host}'s limit of {most}", piece.path),
+        _ => format!(
+            "`{}` and the files above it have {size} {unit}, over {host}'s limit of {most}",
+            piece.path
+        ),
     };
-    pools.values().filter_map(over).collect()
+    piece.own(Finding::warning(Code::OverLimit, message).field(*name).effect(&limit.effect).help(&limit.help))
 }
 
 fn grouped(number: usize) -> String {

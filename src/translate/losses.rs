@@ -10,8 +10,8 @@ use crate::config::OnUnsupported;
 use crate::finding::{Code, Finding, Level};
 use crate::portable::{Loss, PORTABLE};
 use crate::project::Project;
-use crate::spec::Spec;
-use crate::table::Host;
+use crate::spec::{Kind, Spec};
+use crate::table::{Host, HostId};
 
 /// What the routes of one host made of one spec.
 #[derive(Default)]
@@ -41,7 +41,7 @@ impl<'a> Tally<'a> {
     pub fn add(&mut self, run: &Run<'a, '_>, made: &Result<Vec<Piece>, Skip>) {
         match made {
             Err(Skip) => self.skipped = true,
-            Ok(pieces) if pieces.is_empty() => {}
+            Ok(pieces) if pieces.is_empty() && run.used.is_empty() => {}
             Ok(_) => {
                 self.reached = true;
                 self.used.extend(run.used.iter().chain(&run.placed).cloned());
@@ -51,6 +51,7 @@ impl<'a> Tally<'a> {
     }
 
     pub fn left_out(&self, host: &Host, spec: &Spec, record: &Record) -> Option<LeftOut> {
+        let has_routes = host.table.routes.values().any(|route| route.kind == Some(spec.kind));
         let (host, kinds) = (&host.id, spec.kind.plural());
         let is_disabled = PORTABLE.field(spec.kind, "disabled").is_some()
             && record.get("disabled").is_some_and(|flag| flag == true);
@@ -60,6 +61,10 @@ impl<'a> Tally<'a> {
                     .at(spec.place("disabled"))
             }
             true => return None,
+            // Each key of a settings spec is weighed on its own, since a `deny` must never be lost as a mere warning.
+            false if spec.kind == Kind::Settings && (has_routes || record.get("deny").is_some()) => {
+                return None;
+            }
             false if self.skipped => return Some(LeftOut::Skipped),
             false => Finding::warning(Code::Unsupported, format!("{host} does not support {kinds}"))
                 .field(spec.kind.to_string())
@@ -132,7 +137,11 @@ impl Gate {
             .into_iter()
             .flat_map(|field| &field.aliases);
         let mut names = aliases.map(String::as_str).chain([field.as_str()]).chain(known.map(|(_, key)| key));
-        names.any(|name| self.accepted.contains(&format!("{host}.{name}")))
+        names.any(|name| self.accepts(host, name))
+    }
+
+    pub fn accepts(&self, host: &HostId, field: &str) -> bool {
+        self.accepted.contains(&format!("{host}.{field}"))
     }
 
     pub fn weigh(&self, findings: &mut Vec<Finding>) {

@@ -5,9 +5,12 @@ mod assemble;
 pub mod back;
 mod body;
 mod convert;
+mod doubles;
+mod entries;
 mod events;
 mod limits;
 mod losses;
+mod permissions;
 mod record;
 mod references;
 mod route;
@@ -18,15 +21,19 @@ mod tokens;
 use rayon::prelude::*;
 
 pub use self::artifact::{Artifact, Content, Entry};
+pub use self::entries::spread;
 pub use self::losses::Gate;
+pub use self::permissions::{Effect, normal_form};
 use self::record::Record;
+pub use self::record::{derived_names, field_behind, restates};
 use self::route::{Part, Piece, Run};
 use crate::config::Layout;
-use crate::finding::{Code, Finding, Level};
+use crate::finding::{Code, Fallible, Finding, Level, OrReport, has_error};
+use crate::format::{Format, yaml};
 use crate::path::ProjectPath;
 use crate::project::Project;
-use crate::spec::Spec;
-use crate::table::{Host, Route};
+use crate::spec::{Kind, Spec};
+use crate::table::{Host, HostId, Route};
 use crate::value::{Map, Value};
 
 /// One host of one project.
@@ -37,6 +44,33 @@ struct Context<'a> {
     globals: Map,
 }
 
+/// What one host made of one spec, or of no spec.
+struct Job<'a> {
+    context: &'a Context<'a>,
+    spec: Option<&'a Spec>,
+    pieces: Vec<Piece<'a>>,
+    findings: Vec<Finding>,
+}
+
+impl<'a> Job<'a> {
+    fn run(context: &'a Context<'a>, spec: Option<&'a Spec>, gate: &Gate) -> Self {
+        let mut findings = Vec::new();
+        let pieces = match spec {
+            Some(spec) => context.spec(spec, &mut findings),
+            None => context.once(&mut findings),
+        };
+        gate.weigh(&mut findings);
+        let mut job = Self { context, spec, pieces, findings };
+        let is_refused = job.is_refused();
+        job.pieces.iter_mut().for_each(|piece| piece.held = is_refused);
+        job
+    }
+
+    fn is_refused(&self) -> bool {
+        self.findings.iter().any(|finding| finding.level == Level::Refusal)
+    }
+}
+
 /// The artifacts of `specs` for every host of the project, in order of path.
 pub fn translate(
     project: &Project,
@@ -45,25 +79,27 @@ pub fn translate(
     findings: &mut Vec<Finding>,
 ) -> Vec<Artifact> {
     let contexts: Vec<Context> = project.hosts.iter().map(|host| Context::new(project, host)).collect();
-    let jobs: Vec<(&Context, Option<&Spec>)> = contexts
-        .iter()
-        .flat_map(|context| specs.iter().copied().map(Some).chain([None]).map(move |spec| (context, spec)))
-        .collect();
-    let run = |(context, spec)| {
-        let mut findings = Vec::new();
-        let mut pieces = match spec {
-            Some(spec) => Context::spec(context, spec, &mut findings),
-            None => Context::once(context, &mut findings),
-        };
-        gate.weigh(&mut findings);
-        let is_refused = findings.iter().any(|finding| finding.level == Level::Refusal);
-        pieces.iter_mut().for_each(|piece| piece.held = is_refused);
-        (pieces, findings)
+    let for_all_hosts = |spec| {
+        let mut jobs: Vec<Job> = contexts.iter().map(|context| Job::run(context, spec, gate)).collect();
+        doubles::settle(&mut jobs, gate);
+        jobs
     };
-    let (pieces, faults): (Vec<_>, Vec<_>) = jobs.into_par_iter().map(run).unzip();
-    findings.extend(faults.into_iter().flatten());
+    let subjects: Vec<Option<&Spec>> = [None].into_iter().chain(specs.iter().copied().map(Some)).collect();
+    let jobs: Vec<Job> = subjects.into_par_iter().flat_map_iter(for_all_hosts).collect();
+    let lacks_a_deny =
+        |job: &&Job| job.is_refused() && job.spec.is_some_and(|spec| spec.kind == Kind::Settings);
+    let unguarded: Vec<&HostId> = jobs.iter().filter(lacks_a_deny).map(|job| &job.context.host.id).collect();
+    let mut pieces = Vec::new();
+    for mut job in jobs {
+        findings.append(&mut job.findings);
+        pieces.append(&mut job.pieces);
+    }
+    pieces
+        .iter_mut()
+        .filter(|piece| piece.grants() && unguarded.contains(&&piece.host.id))
+        .for_each(|piece| piece.held = true);
     let mut late = Vec::new();
-    let artifacts = assemble::assemble(project, pieces.into_iter().flatten().collect(), &mut late);
+    let artifacts = assemble::assemble(project, pieces, &mut late);
     gate.weigh(&mut late);
     findings.append(&mut late);
     artifacts
@@ -98,7 +134,7 @@ pub fn render<'a>(
         .map(|piece| piece.order);
     pieces.retain(|piece| Some(piece.order) == order);
     let found = pieces.last().zip(order.and_then(|order| host.table.routes.get_index(order)));
-    let Some((piece, (_, route))) = found.filter(|_| !crate::finding::has_error(&findings)) else {
+    let Some((piece, (_, route))) = found.filter(|_| !has_error(&findings)) else {
         return Err(findings);
     };
     let (mut fields, mut keys) = (Map::new(), Vec::new());
@@ -126,6 +162,7 @@ impl<'a> Context<'a> {
             |(name, tier): (&String, &Map)| Some((name.clone(), tier.get("description")?.clone()));
         let globals = Map::from_iter([
             ("host".to_owned(), host.id.as_str().into()),
+            ("hosts".to_owned(), project.hosts.iter().map(|host| host.id.as_str()).collect()),
             ("outputs".to_owned(), host.outputs.clone()),
             ("legacy".to_owned(), (project.config.layout == Layout::Legacy).into()),
             ("tiers".to_owned(), project.config.models.iter().filter_map(described).collect()),
@@ -158,11 +195,28 @@ impl<'a> Context<'a> {
             });
             own.extend(reason.finding());
             pieces.clear();
-        } else {
+        } else if !has_error(&own) {
             own.extend(tally.losses(self.host, spec, &record));
         }
         findings.extend(own.into_iter().map(|finding| spec.own(finding.host(&self.host.id))));
         pieces
+    }
+
+    fn overlay_path(&self, name: &str) -> ProjectPath {
+        self.project.config.layout.path(&format!("overlays/{name}"))
+    }
+
+    /// The contents of a route's overlay. `None` if it needs one that the project does not have.
+    fn overlay(&self, route: &Route) -> Fallible<Option<Value>> {
+        let Some(path) = route.overlay.as_ref().map(|name| self.overlay_path(name)) else {
+            return Ok(Some(Value::Null));
+        };
+        let Some(source) = self.project.tree.source(&path)? else { return Ok(None) };
+        Ok(Some(match Format::of(&path) {
+            format @ (Format::Json | Format::Toml) => format.parse(&source)?.into(),
+            Format::Yaml => yaml::parse_value(&source.text).map_err(|error| error.in_source(&source, 0))?,
+            Format::Markdown | Format::Script | Format::Text => source.text.into(),
+        }))
     }
 
     /// Runs the routes that have no spec behind them.
@@ -179,9 +233,10 @@ impl<'a> Context<'a> {
             let mut bindings: Vec<_> =
                 if route.once.is_empty() { vec![Default::default()] } else { fits.collect() };
             bindings.dedup();
+            let Some(overlay) = self.overlay(route).or_report(findings).flatten() else { continue };
             for bound in bindings {
-                let record =
-                    Record::bare(bound.into_iter().map(|(name, text)| (name, text.into())).collect());
+                let values = bound.into_iter().map(|(name, text)| (name, text.into()));
+                let record = Record::bare(values.chain([("overlay".to_owned(), overlay.clone())]).collect());
                 let mut run = Run::new(self, None, &record, route, order);
                 pieces.extend(run.all().unwrap_or_default());
                 findings.extend(run.findings.into_iter().map(|finding| finding.host(&self.host.id)));

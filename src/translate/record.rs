@@ -2,7 +2,8 @@
 
 use indexmap::IndexSet;
 
-use super::Context;
+use super::{Context, permissions};
+use crate::format::prose;
 use crate::portable::PORTABLE;
 use crate::spec::{self, Kind, Spec, globs, split_tool};
 use crate::value::{self, Map, Value};
@@ -15,10 +16,45 @@ pub struct Record {
     pub x: Value,
     /// Values that tables may read beside the fields. `null` hides an unknown key of the same name.
     derived: Map,
-    /// For a derived value, the fields that it honours: those it restates, then those it only weighs in.
-    origins: Vec<(&'static str, Vec<&'static str>, Vec<&'static str>)>,
+    /// The fields that have been taken out of `allowed`, and so are honoured with it.
+    subtracted: &'static [&'static str],
     /// Whether the model was chosen for this very host.
     pub model_is_native: bool,
+}
+
+/// A server's command and its arguments as one list.
+pub const ARGV: &str = "argv";
+
+/// Each derived value: its kind, its name, and the fields that it restates.
+const DERIVED: [(Kind, &str, &[&str]); 17] = [
+    (Kind::Rule, "always", &["alwaysApply"]),
+    (Kind::Rule, "patterns", &["globs", "scope"]),
+    (Kind::Rule, "directories", &["scope"]),
+    (Kind::Rule, "directory", &["scope"]),
+    (Kind::Rule, "loose_globs", &[]),
+    (Kind::Agent, "allowed", &["tools", "can"]),
+    (Kind::Agent, "listed", &["tools", "can"]),
+    (Kind::Agent, "denied", &["disallowedTools", "readonly"]),
+    (Kind::Skill, "assets", &[]),
+    (Kind::Hook, "handlers", &[]),
+    (Kind::Hook, "line", &["command", "args"]),
+    (Kind::Hook, "lines", &["command", "args"]),
+    (Kind::Mcp, ARGV, &["command", "args"]),
+    (Kind::Settings, "rules", &[]),
+    (Kind::Settings, "protected_pattern", &["protected"]),
+    (Kind::Ignore, "rules", &[]),
+    (Kind::Ignore, "negations", &[]),
+];
+
+/// The values that a table may read beside the fields of a kind.
+pub fn derived_names(kind: Kind) -> impl Iterator<Item = &'static str> {
+    DERIVED.into_iter().filter(move |(own, ..)| *own == kind).map(|(_, name, _)| name)
+}
+
+/// The fields that a value restates. An override of its row replaces these.
+pub fn restates(name: &str) -> Vec<&str> {
+    let derived = DERIVED.iter().find(|(_, own, _)| *own == name);
+    derived.map_or_else(|| vec![name.trim_start_matches("x.")], |(.., fields)| fields.to_vec())
 }
 
 /// The field that import fills for a row that reads this value.
@@ -48,13 +84,37 @@ impl Record {
         let mut record = Self { fields: spec.fields.clone(), ..Self::default() };
         record.choose_model(context, spec.kind);
         record.overlay(spec.kind, &x);
-        record.derive("name", spec.name.as_str(), &[], &[]);
+        record.derive("name", spec.name.as_str());
         record.x = x.into();
         match spec.kind {
             Kind::Rule => record.derive_activation(),
             Kind::Agent => record.derive_tools(),
             Kind::Hook => record.derive_handlers(),
-            Kind::Instructions | Kind::Skill | Kind::Command | Kind::Mcp | Kind::Ignore => {}
+            Kind::Skill => {
+                let assets: Vec<&str> =
+                    spec.assets.iter().filter_map(|asset| asset.below(&spec.path.parent())).collect();
+                record.derive("assets", assets);
+            }
+            Kind::Mcp => {
+                let argv = record
+                    .strings("command")
+                    .map(|command| [command, record.strings("args").unwrap_or_default()].concat());
+                record.derive(ARGV, argv);
+            }
+            Kind::Settings => {
+                record.derive("rules", permissions::of_settings(&record.fields));
+                record.derive("protected_pattern", permissions::protected_pattern(&record.fields));
+            }
+            Kind::Ignore => {
+                let text = spec::text_for(&spec.body, &|name| {
+                    context.project.catalog.expand(name).is_some_and(|hosts| hosts.contains(&context.host.id))
+                });
+                let (rules, negations) =
+                    permissions::of_patterns(&prose::fenced_contents(&text).unwrap_or(text));
+                record.derive("rules", rules);
+                record.derive("negations", negations);
+            }
+            Kind::Instructions | Kind::Command => {}
         }
         record
     }
@@ -78,28 +138,14 @@ impl Record {
             .collect()
     }
 
-    /// The fields that a value restates. An override of its row replaces these.
-    pub fn restates<'a>(&'a self, name: &'a str) -> Vec<&'a str> {
-        let origin = self.origins.iter().find(|(derived, ..)| *derived == name);
-        origin.map_or_else(|| vec![name.trim_start_matches("x.")], |(_, fields, _)| fields.clone())
-    }
-
     /// The fields that reach the host when this value does.
-    pub fn honours<'a>(&'a self, name: &'a str) -> Vec<&'a str> {
-        let weighed =
-            self.origins.iter().filter(|(derived, ..)| *derived == name).flat_map(|(.., fields)| fields);
-        self.restates(name).into_iter().chain(weighed.copied()).collect()
+    pub fn honours<'a>(&self, name: &'a str) -> Vec<&'a str> {
+        let subtracted = if name == "allowed" { self.subtracted } else { &[] };
+        restates(name).into_iter().chain(subtracted.iter().copied()).collect()
     }
 
-    fn derive(
-        &mut self,
-        name: &'static str,
-        value: impl Into<Value>,
-        restates: &[&'static str],
-        weighs: &[&'static str],
-    ) {
+    fn derive(&mut self, name: &str, value: impl Into<Value>) {
         self.derived.insert(name.to_owned(), value.into());
-        self.origins.push((name, restates.to_vec(), weighs.to_vec()));
     }
 
     fn strings(&self, key: &str) -> Option<Vec<String>> {
@@ -108,9 +154,12 @@ impl Record {
 
     /// An override of a portable field replaces it, so that conditions see it too.
     fn overlay(&mut self, kind: Kind, x: &Map) {
-        for (key, value) in x {
+        // Settings merge into the native file instead.
+        for (key, value) in x.iter().filter(|_| kind != Kind::Settings) {
             let key = PORTABLE.canonical(kind, key);
-            match spec::normalise(kind, key, value).filter(|_| PORTABLE.field(kind, key).is_some()) {
+            match spec::normalise(kind, key, value)
+                .filter(|value| PORTABLE.field(kind, key).is_some() && !(key == "tools" && value.is_object()))
+            {
                 Some(value) => drop(self.fields.insert(key.to_owned(), value)),
                 None => drop(self.fields.shift_remove(key)),
             }
@@ -122,7 +171,7 @@ impl Record {
 
     /// Collapses the `model` and `effort` maps, and looks up a tier.
     fn choose_model(&mut self, context: &Context, kind: Kind) {
-        if !matches!(kind, Kind::Agent | Kind::Skill | Kind::Command) {
+        if !matches!(kind, Kind::Agent | Kind::Skill | Kind::Command | Kind::Settings) {
             return;
         }
         let named =
@@ -153,7 +202,7 @@ impl Record {
         let globs = self.strings("globs").unwrap_or_default();
         let is_narrow = !globs.is_empty() && !globs.iter().any(|glob| globs::is_catch_all(glob));
         let always = self.fields.get("alwaysApply").and_then(Value::as_bool).unwrap_or(!is_narrow);
-        self.derive("always", always, &["alwaysApply"], &[]);
+        self.derive("always", always);
         // A scope and globs are a union, but nothing widens a scoped rule to the whole project.
         let mut extra = if always && scope.is_none() { Vec::new() } else { globs };
         if let Some(scope) = &scope {
@@ -161,12 +210,7 @@ impl Record {
         }
         let patterns: Vec<String> =
             scope.iter().map(|scope| format!("{scope}/**")).chain(extra.iter().cloned()).collect();
-        self.derive(
-            "patterns",
-            Some(patterns).filter(|patterns| !patterns.is_empty()),
-            &["globs", "scope"],
-            &[],
-        );
+        self.derive("patterns", Some(patterns).filter(|patterns| !patterns.is_empty()));
         let folders: IndexSet<&str> = scope
             .as_deref()
             .into_iter()
@@ -174,10 +218,10 @@ impl Record {
             .collect();
         let directories: Vec<Value> =
             folders.iter().map(|folder| serde_json::json!({ "directory": folder })).collect();
-        self.derive("directories", directories, &["scope"], &[]);
+        self.derive("directories", directories);
         let loose: Vec<String> =
             extra.iter().filter(|glob| globs::whole_folder(glob).is_none()).cloned().collect();
-        self.derive("loose_globs", loose, &[], &[]);
+        self.derive("loose_globs", loose);
     }
 
     fn derive_tools(&mut self) {
@@ -200,9 +244,10 @@ impl Record {
         let is_exact =
             !allowed.iter().flatten().any(|tool| withheld.iter().any(|denied| covers(tool, denied)));
         let weighed: &[&str] = if is_exact { &["disallowedTools", "readonly"] } else { &["readonly"] };
-        self.derive("allowed", allowed, &["tools", "can"], weighed);
-        self.derive("listed", listed, &["tools", "can"], &[]);
-        self.derive("denied", denied, &["disallowedTools", "readonly"], &[]);
+        self.subtracted = weighed;
+        self.derive("allowed", allowed);
+        self.derive("listed", listed);
+        self.derive("denied", denied);
     }
 
     fn derive_handlers(&mut self) {
@@ -214,13 +259,16 @@ impl Record {
             serde_json::json!({ "command": command, "line": line })
         };
         let is_command = self.fields.get("type").is_none_or(|kind| kind == "command");
-        let handlers = match self.strings("command") {
+        let handlers: Vec<Value> = match self.strings("command") {
             Some(commands) if is_command => commands.into_iter().map(handler).collect(),
             _ if is_command => Vec::new(),
             _ => vec![Map::new().into()],
         };
-        self.derive("handlers", handlers, &[], &[]);
-        self.derive("line", Value::Null, &["command", "args"], &[]);
+        let lines: Vec<Value> =
+            handlers.iter().filter_map(|handler: &Value| handler.get("line").cloned()).collect();
+        self.derive("lines", lines);
+        self.derive("handlers", handlers);
+        self.derive("line", Value::Null);
     }
 }
 

@@ -41,6 +41,9 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
 fn respell(text: &str, syntax: &References) -> Result<String, String> {
     let spell = |token: Token| match token {
         Token::Text(text) => Ok(text.to_owned()),
+        Token::Reference { name, default: None } if syntax.native.iter().any(|own| own == name) => {
+            Ok(format!("${{{name}}}"))
+        }
         Token::Reference { name, default: None } => {
             Ok(syntax.plain.as_ref().ok_or(format!("`${{{name}}}`"))?.with(&[("name", name)]))
         }
@@ -81,7 +84,7 @@ impl Run<'_, '_> {
     }
 
     fn respell_all(&mut self, field: &str, value: &Value) -> Result<Value, String> {
-        let syntax = &self.host().table.references;
+        let syntax = self.host().references(self.route);
         match value {
             Value::Array(items) => items.iter().map(|item| self.respell_all(field, item)).collect(),
             Value::String(text) if text.contains('$') => {

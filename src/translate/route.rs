@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 
 use super::Context;
-use super::artifact::{Entry, List};
+use super::artifact::Entry;
+use super::permissions::Effect;
 use super::record::Record;
 use crate::finding::{Code, Finding};
 use crate::format::Format;
@@ -13,7 +14,7 @@ use crate::path::ProjectPath;
 use crate::pattern::Pattern;
 use crate::portable::Loss;
 use crate::spec::Spec;
-use crate::table::{self, Address, Case, Expression, Host, Remark, Route, Shape};
+use crate::table::{Case, Expression, Host, Remark, Route, Shape};
 use crate::value::{self, Map, Value};
 
 /// One route's contribution to one path. Its body is rendered later, once the path's readers are known.
@@ -26,6 +27,7 @@ pub struct Piece<'a> {
     pub order: usize,
     pub path: ProjectPath,
     pub held: bool,
+    effect: Option<Effect>,
     pub part: Part,
 }
 
@@ -43,6 +45,11 @@ pub enum Part {
 }
 
 impl Piece<'_> {
+    /// Whether it allows something, which must not outlive a `deny` that was refused.
+    pub fn grants(&self) -> bool {
+        self.effect == Some(Effect::Allow)
+    }
+
     pub fn format(&self) -> Format {
         self.route.format.unwrap_or_else(|| Format::of(&self.path))
     }
@@ -65,7 +72,7 @@ pub struct Run<'a, 'r> {
     pub spec: Option<&'a Spec>,
     pub record: &'r Record,
     pub route: &'a Route,
-    order: usize,
+    pub order: usize,
     /// The current record of each enclosing `each`.
     pub locals: Vec<Map>,
     /// The fields that have reached the host or have been reported.
@@ -73,6 +80,8 @@ pub struct Run<'a, 'r> {
     /// The `x-<host>` keys that a row has taken.
     pub placed: HashSet<String>,
     pub drops: IndexMap<&'a str, Loss>,
+    /// The keys of each map that a `pick` has taken.
+    pub picked: HashSet<(String, String)>,
     /// Scripts to copy: to, from.
     pub copies: Vec<(ProjectPath, ProjectPath)>,
     pub findings: Vec<Finding>,
@@ -96,6 +105,7 @@ impl<'a, 'r> Run<'a, 'r> {
             used: HashSet::new(),
             placed: HashSet::new(),
             drops: IndexMap::new(),
+            picked: HashSet::new(),
             copies: Vec::new(),
             findings: Vec::new(),
         }
@@ -107,7 +117,13 @@ impl<'a, 'r> Run<'a, 'r> {
 
     pub fn get(&self, name: &str) -> Option<&Value> {
         let local = self.locals.iter().rev().find_map(|locals| locals.get(name));
-        local.or_else(|| self.context.globals.get(name)).or_else(|| self.record.get(name))
+        let global = || value::get(&self.context.globals, &name.split('.').collect::<Vec<_>>());
+        local.or_else(global).or_else(|| self.record.get(name)).filter(|value| !value.is_null())
+    }
+
+    /// That of the permission rule that the route is running on.
+    pub fn effect(&self) -> Option<Effect> {
+        self.locals.last()?.get("effect")?.as_str()?.parse().ok()
     }
 
     pub fn holds(&mut self, when: Option<&Expression>) -> Result<bool, Skip> {
@@ -177,33 +193,43 @@ impl<'a, 'r> Run<'a, 'r> {
         if self.route.import.only || !self.holds(self.route.when.as_ref())? {
             return Ok(Vec::new());
         }
-        match &self.route.each {
-            Some(name) => Ok(self.for_each(name, Self::one)?.into_iter().flatten().collect()),
-            None => self.one(),
+        let records = match (&self.route.permissions, &self.route.each) {
+            (Some(words), _) => self.permissions(words)?,
+            (None, Some(name)) => self.records(name),
+            (None, None) => return self.one(),
+        };
+        if self.route.permissions.is_none() {
+            return Ok(self
+                .for_each(records, Self::one)
+                .into_iter()
+                .collect::<Result<Vec<_>, _>>()?
+                .into_iter()
+                .flatten()
+                .collect());
         }
+        // A case that skips one rule does not skip the others.
+        Ok(self.for_each(records, Self::one).into_iter().flatten().flatten().collect())
     }
 
-    pub fn for_each<T>(
-        &mut self,
-        name: &str,
-        mut step: impl FnMut(&mut Self) -> Result<T, Skip>,
-    ) -> Result<Vec<T>, Skip> {
-        let records: Vec<Map> = self
-            .get(name)
+    pub fn records(&mut self, name: &str) -> Vec<Map> {
+        self.honour(name);
+        self.get(name)
             .map(value::items)
             .unwrap_or_default()
             .iter()
             .filter_map(Value::as_object)
             .cloned()
-            .collect();
-        self.honour(name);
-        let mut visit = |record| {
+            .collect()
+    }
+
+    pub fn for_each<T>(&mut self, records: Vec<Map>, mut step: impl FnMut(&mut Self) -> T) -> Vec<T> {
+        let visit = |record| {
             self.locals.push(record);
             let result = step(self);
             self.locals.pop();
             result
         };
-        records.into_iter().map(&mut visit).collect()
+        records.into_iter().map(visit).collect()
     }
 
     fn choose_case(&mut self) -> Result<Option<&'a Case>, Skip> {
@@ -253,8 +279,18 @@ impl<'a, 'r> Run<'a, 'r> {
                 );
             }
             Shape::Section(_) => {
-                self.extras(None);
+                if route.permissions.is_none() {
+                    self.extras(None);
+                }
                 parts.push((path, Part::Section { values: self.template_values(&slots) }));
+            }
+            Shape::File(_) if route.overlay.is_some() && route.template.is_none() => {
+                parts.extend(
+                    route
+                        .overlay
+                        .iter()
+                        .map(|name| (path.clone(), Part::Copy(self.context.overlay_path(name)))),
+                );
             }
             Shape::File(_) | Shape::Folder(_) => {
                 self.extras(Some(&mut fields));
@@ -267,14 +303,16 @@ impl<'a, 'r> Run<'a, 'r> {
                             .filter_map(|asset| Some((moved(asset)?, Part::Copy(asset.clone())))),
                     );
                 }
-                parts.push((path, Part::Document { fields, values: self.template_values(&slots) }));
+                let mut values = self.template_values(&slots);
+                values.extend(route.template.iter().map(|_| ("native".to_owned(), fields.clone().into())));
+                parts.push((path, Part::Document { fields, values }));
             }
         }
         parts.extend(self.copies.drain(..).map(|(to, from)| (to, Part::Copy(from))));
-        let (host, spec, order) = (self.host(), self.spec, self.order);
+        let (host, spec, order, effect) = (self.host(), self.spec, self.order, self.effect());
         Ok(parts
             .into_iter()
-            .map(|(path, part)| Piece { host, spec, route, case, order, path, held: false, part })
+            .map(|(path, part)| Piece { host, spec, route, case, order, path, held: false, effect, part })
             .collect())
     }
 
@@ -301,7 +339,7 @@ impl<'a, 'r> Run<'a, 'r> {
     }
 
     /// Fills a path or a key from the slots, the outputs and the record, in that order.
-    fn address(&mut self, pattern: &Pattern, slots: &Map) -> Result<String, Skip> {
+    pub fn address(&mut self, pattern: &Pattern, slots: &Map) -> Result<String, Skip> {
         let mut read = Vec::new();
         let filled = pattern.fill(|name| {
             slots.get(name).and_then(value::text).or_else(|| self.host().output(name)).or_else(|| {
@@ -328,38 +366,5 @@ impl<'a, 'r> Run<'a, 'r> {
             Finding::error(Code::UnsafePath, format!("the output `{}` {fault}", path.escape_debug()));
         self.report("name", finding.help("change the name, scope or output key that it is made of"));
         Err(Skip)
-    }
-
-    fn entries(&mut self, shape: &'a table::Entry, slots: &Map, mut fields: Map) -> Result<Vec<Entry>, Skip> {
-        let keys: Vec<String> =
-            shape.at.keys.iter().map(|key| self.address(key, slots)).collect::<Result<_, _>>()?;
-        let mut beside = Vec::new();
-        for (key, row) in &shape.beside {
-            let above = keys.iter().take(keys.len().saturating_sub(1)).cloned();
-            beside.extend(
-                self.row(key, row)?.map(|value| (above.chain(Address::split(key)).collect(), None, value)),
-            );
-        }
-        let value = match &self.route.value {
-            Some(row) => self.compute("value", row)?,
-            None => {
-                self.extras(Some(&mut fields));
-                Some(fields.into())
-            }
-        };
-        let list =
-            shape.at.is_list.then(|| List { items: shape.items.clone(), identity: shape.identity.clone() });
-        let entries = beside.into_iter().chain(value.map(|value| (keys, list, value)));
-        let hosts = vec![self.host().id.clone()];
-        Ok(entries
-            .map(|(keys, list, value)| Entry {
-                keys,
-                list,
-                value,
-                hosts: hosts.clone(),
-                spec: self.spec.map(|spec| spec.path.clone()),
-                held: false,
-            })
-            .collect())
     }
 }

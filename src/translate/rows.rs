@@ -1,11 +1,12 @@
 //! Fills native keys from rows and from `x-<host>`.
 
+use super::record;
 use super::route::{Run, Skip};
 use crate::finding::{Code, Finding};
 use crate::pattern::Pattern;
 use crate::portable::PORTABLE;
 use crate::suggest;
-use crate::table::{Address, Row, Rows, Unknown};
+use crate::table::{Address, Converter, Row, Rows};
 use crate::value::{self, Map, Value};
 
 impl<'a> Run<'a, '_> {
@@ -20,13 +21,21 @@ impl<'a> Run<'a, '_> {
 
     /// The value of a native key. An `x-<host>` key of that name replaces it, or with `+` adds to it.
     pub fn row(&mut self, key: &str, row: &'a Row) -> Result<Option<Value>, Skip> {
-        let (record, takes_overrides) = (self.record, !self.route.extra);
+        let (record, takes_overrides) = (
+            self.record,
+            !self.route.extra && self.route.permissions.is_none() && self.route.value.is_none(),
+        );
         let given = |key: &str| record.x.get(key).filter(|_| takes_overrides).cloned();
         let mut value = match given(key) {
             Some(native) => {
                 self.placed.insert(key.to_owned());
                 self.replace(key, row);
-                Some(native).filter(|native| !native.is_null())
+                // A host that wants a list gets one, even where the override is a comma string.
+                let wants_list = matches!(row.via.last(), Some(Converter::Words(_)))
+                    && native.is_string()
+                    && key == "tools";
+                let list = record.fields.get(key).filter(|_| wants_list).cloned();
+                list.or(Some(native)).filter(|native| !native.is_null())
             }
             None => self.compute(key, row)?.filter(|value| Some(value) != row.default.as_ref()),
         };
@@ -47,7 +56,7 @@ impl<'a> Run<'a, '_> {
     /// Notes that an override stands in for all that a row would have read.
     fn replace(&mut self, key: &str, row: &Row) {
         for row in row.chain() {
-            let restated = row.source(key).map(|source| self.record.restates(source)).unwrap_or_default();
+            let restated = row.source(key).map(record::restates).unwrap_or_default();
             self.used.extend(restated.into_iter().map(str::to_owned));
             row.fields.iter().for_each(|(key, row)| self.replace(key, row));
         }
@@ -65,7 +74,7 @@ impl<'a> Run<'a, '_> {
                     Some(value::map_strings(constant, &mut |text| self.fill(&Pattern::new(text))))
                 }
                 (None, Some(name)) => Some(self.list(name, &row.fields)?),
-                (None, None) => self.get(source).cloned(),
+                (None, None) => self.unpicked(source),
             };
             let Some(value) = value else { continue };
             if row.set.is_none() {
@@ -79,11 +88,23 @@ impl<'a> Run<'a, '_> {
         Ok(None)
     }
 
+    /// A value without the entries that earlier rows picked out of it.
+    fn unpicked(&self, source: &str) -> Option<Value> {
+        let mut value = self.get(source)?.clone();
+        let Some(map) = value.as_object_mut().filter(|map| !map.is_empty() && !self.picked.is_empty()) else {
+            return Some(value);
+        };
+        map.retain(|key, _| !self.picked.contains(&(source.to_owned(), key.clone())));
+        (!map.is_empty()).then_some(value)
+    }
+
     fn list(&mut self, name: &str, rows: &'a Rows) -> Result<Value, Skip> {
-        let items = self.for_each(name, |run| {
+        let records = self.records(name);
+        let items = self.for_each(records, |run| {
             let mut fields = Map::new();
             run.rows(rows, &mut fields).map(|()| Value::from(fields))
-        })?;
+        });
+        let items: Vec<Value> = items.into_iter().collect::<Result<_, _>>()?;
         if items.is_empty() {
             return Err(self.unsupported("name", format!("this spec has no {name} for {}", self.host().id)));
         }
@@ -94,9 +115,11 @@ impl<'a> Run<'a, '_> {
     pub fn extras(&mut self, mut fields: Option<&mut Map>) {
         let (record, route) = (self.record, self.route);
         let Some(spec) = self.spec.filter(|_| !route.extra) else { return };
-        if let (Unknown::Keep, Some(fields)) = (route.unknown, fields.as_deref_mut()) {
-            for (key, value) in
-                record.fields.iter().filter(|(key, _)| PORTABLE.field(spec.kind, key).is_none())
+        if let Some(fields) = fields.as_deref_mut() {
+            for (key, value) in record
+                .fields
+                .iter()
+                .filter(|(key, _)| PORTABLE.field(spec.kind, key).is_none() && route.unknown.keeps(key))
             {
                 if self.used.insert(key.clone()) {
                     fields.entry(key).or_insert_with(|| value.clone());

@@ -55,7 +55,7 @@ pub fn scan<'a>(text: &'a str, kind: Kind, is_file: &dyn Fn(&str) -> bool) -> Ve
     let marks: &[char] = match kind {
         Kind::Skill | Kind::Command => &['$', '!', '@'],
         Kind::Instructions | Kind::Rule => &['@'],
-        Kind::Agent | Kind::Hook | Kind::Mcp | Kind::Ignore => &[],
+        Kind::Agent | Kind::Hook | Kind::Mcp | Kind::Settings | Kind::Ignore => &[],
     };
     let code = once_cell::unsync::Lazy::new(|| prose::code_ranges(text));
     let in_code = |at: usize| {

@@ -9,7 +9,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use super::Tree;
 use crate::path::ProjectPath;
 
-/// The user's global ignore file does not count, so that every clone gets the same answers.
+/// Only `.gitignore` files count, so that every clone gets the same answers.
 pub struct Ignored<'a> {
     tree: &'a Tree,
     /// The root of the repository, which may lie above the project.
@@ -44,10 +44,9 @@ impl<'a> Ignored<'a> {
     fn rules_of(&mut self, folder: &Path) -> &Gitignore {
         self.rules.entry(folder.to_owned()).or_insert_with(|| {
             let mut builder = GitignoreBuilder::new(folder);
-            for file in [".git/info/exclude", ".gitignore"].map(|name| folder.join(name)) {
-                if file.is_file() {
-                    builder.add(file);
-                }
+            let file = folder.join(".gitignore");
+            if file.is_file() {
+                builder.add(file);
             }
             builder.build().unwrap_or_else(|_| Gitignore::empty())
         })

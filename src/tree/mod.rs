@@ -166,6 +166,22 @@ impl Tree {
         self.read_up_to(path, MAX_SOURCE_BYTES)?.map(|file| Source::decode(path, &file.bytes)).transpose()
     }
 
+    pub fn folders_in(&self, folder: &ProjectPath) -> Vec<ProjectPath> {
+        let entries = self
+            .resolve(folder)
+            .ok()
+            .and_then(|real| fs::read_dir(self.absolute(&real)).ok())
+            .into_iter()
+            .flatten()
+            .flatten();
+        let mut folders: Vec<ProjectPath> = entries
+            .filter_map(|entry| folder.join(entry.file_name().to_str()?).ok())
+            .filter(|path| self.is_folder(path))
+            .collect();
+        folders.sort();
+        folders
+    }
+
     /// A missing folder is an empty one.
     pub fn list(&self, folder: &ProjectPath) -> Listing {
         let mut listing = Listing::default();

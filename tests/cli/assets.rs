@@ -43,7 +43,6 @@ fn any_change_to_an_asset_reaches_its_copies() {
 }
 
 #[test]
-#[ignore = "fault"]
 fn a_binary_copy_whose_line_ends_were_changed_is_drift() {
     let project = with_asset("logo.png", b"\x89PNG\r\n\x1a\n\0");
     project.run("sync").succeeds();

@@ -50,7 +50,6 @@ fn a_literal_credential_is_a_warning_and_is_written_but_never_printed() {
 }
 
 #[test]
-#[ignore = "fault"]
 fn a_password_with_punctuation_is_never_printed() {
     for value in ["'a\"SECRET'", "'abcd\"SECRET'", "'$1SECRET'", "'/SECRET+a='", "'~SECRET'", "'<SECRET'"] {
         assert_never_printed(&with_server(&format!("command: db\nenv:\n  DB_PASSWORD: {value}\n")));

@@ -91,7 +91,6 @@ fn its_orphan_is_removed_unless_it_was_edited() {
 }
 
 #[test]
-#[ignore = "fault"]
 fn its_orphan_without_a_header_or_a_sum_stays() {
     let project = legacy();
     project

@@ -71,7 +71,6 @@ fn git_ignored_outputs_stay_out_of_the_lock_and_are_still_ours() {
 }
 
 #[test]
-#[ignore = "fault"]
 fn a_committed_output_stays_in_the_lock_despite_one_persons_excludes() {
     let project = Project::synced();
     project.commit().write(".git/info/exclude", "CLAUDE.md\n").run("sync").succeeds();
@@ -160,7 +159,6 @@ fn a_disputed_block_is_regenerated() {
 }
 
 #[test]
-#[ignore = "fault"]
 fn a_disputed_entry_is_regenerated() {
     let project = conflicted(|project, side| {
         project.server("db", &format!("command: {side}\n"));
@@ -170,7 +168,6 @@ fn a_disputed_entry_is_regenerated() {
 }
 
 #[test]
-#[ignore = "fault"]
 fn check_fails_while_the_lock_has_conflict_markers() {
     let project = Project::synced();
     project
@@ -181,7 +178,6 @@ fn check_fails_while_the_lock_has_conflict_markers() {
 }
 
 #[test]
-#[ignore = "fault"]
 fn a_spec_with_conflict_markers_reaches_no_host_in_silence() {
     let project = conflicted(|project, side| {
         project.instructions(side);

@@ -91,7 +91,6 @@ fn the_report_ends_with_a_line_that_works_when_pasted() {
 }
 
 #[test]
-#[ignore = "fault"]
 fn the_line_to_paste_keeps_what_the_config_accepts_already() {
     let project = with_refusal();
     let run = project

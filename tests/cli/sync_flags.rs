@@ -37,7 +37,6 @@ fn check_fails_on_an_edited_output() {
 }
 
 #[test]
-#[ignore = "fault"]
 fn check_does_not_advise_a_sync_that_would_stop() {
     let project = Project::basic();
     project.write("CLAUDE.md", "Mine.\n").run("sync --check").fails().never_says("run `hostmap sync`");
@@ -134,7 +133,6 @@ fn only_the_target_flag_adds_a_host() {
 }
 
 #[test]
-#[ignore = "fault"]
 fn only_names_a_host_that_is_not_configured_even_beside_one_that_is() {
     let project = Project::basic();
     project.configure("claude", "").run("sync --only claude,gemini").says("gemini");

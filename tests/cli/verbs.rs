@@ -176,7 +176,6 @@ fn render_prints_what_sync_writes() {
 }
 
 #[test]
-#[ignore = "fault"]
 fn render_does_not_mask_ordinary_prose() {
     let project = Project::new("claude");
     project
@@ -187,7 +186,6 @@ fn render_does_not_mask_ordinary_prose() {
 }
 
 #[test]
-#[ignore = "fault"]
 fn a_spec_in_a_misspelt_folder_is_not_skipped_in_silence() {
     Project::basic().write(".hostmap/rule/style.md", "Use tabs.\n").run("validate").says(".hostmap/rule");
 }

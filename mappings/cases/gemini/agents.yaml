@@ -170,3 +170,11 @@
   expect:
     files:
       .gemini/agents/a.md: { fields: { name: a, description: D, temperature: 1 } }
+
+- name: native tools given as one string are written as a list
+  given:
+    .hostmap/agents/a.md: "---\ndescription: D\nx-gemini:\n  tools: read_file, glob\n---\nWork.\n"
+  expect:
+    files:
+      .gemini/agents/a.md: { fields: { name: a, description: D, tools: [read_file, glob] } }
+

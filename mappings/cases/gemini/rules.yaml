@@ -78,3 +78,18 @@
     .hostmap/rules/tabs.md: Indent with tabs.
   expect:
     files: { RULES.md: { has: [Indent with tabs.] }, GEMINI.md: null }
+
+- name: rules-file gathers the rules, and cannot take a scoped one
+  given:
+    hostmap.yaml: "{ targets: [gemini], outputs: { gemini: { rules-file: RULES.md } } }"
+    .hostmap/rules/tabs.md: Indent with tabs.
+  expect:
+    files:
+      RULES.md: { has: [Indent with tabs.] }
+  then:
+    - given: { .hostmap/rules/cents.md: "---\nscope: till\n---\nCount in cents.\n" }
+      expect:
+        exit: 1
+        files: { till/GEMINI.md: null }
+        findings: [{ code: invalid-config, says: rules-file }]
+

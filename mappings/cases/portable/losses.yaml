@@ -39,13 +39,13 @@
 
 - name: on-unsupported can make a spec that reaches no file an error
   given:
-    hostmap.yaml: "{ targets: [claude], on-unsupported: error }"
+    hostmap.yaml: "{ targets: [antigravity], on-unsupported: error }"
     .hostmap/ignore/a.md: "*.pem"
     .hostmap/rules/r.md: Text.
   expect:
     exit: 1
-    files: { .claude: null }
-    findings: [{ code: unsupported, level: error, host: claude }]
+    files: { .agents: null }
+    findings: [{ code: unsupported, level: error, host: antigravity }]
 
 - name: on-unsupported does not silence a lost field
   given:

@@ -38,3 +38,16 @@
       .claude/agents/a.md: &literal { fields: { name: a, description: D, model: house-7b } }
       .gemini/agents/a.md: *literal
     findings: [{ code: foreign-model, host: antigravity }]
+
+- name: another vendor's alias is dropped with a note, and an unfamiliar id passes
+  given:
+    hostmap.yaml: "targets: [claude, gemini]"
+    .hostmap/agents/a.md: "---\ndescription: D\nmodel: sonnet\n---\nWork.\n"
+    .hostmap/agents/b.md: "---\ndescription: D\nmodel: house-7b\n---\nWork.\n"
+  expect:
+    files:
+      .claude/agents/a.md: { fields: { name: a, description: D, model: sonnet } }
+      .gemini/agents/a.md: { fields: { name: a, description: D } }
+      .gemini/agents/b.md: { fields: { name: b, description: D, model: house-7b } }
+    findings: [{ code: foreign-model, level: note, host: gemini, says: sonnet }]
+

@@ -50,3 +50,14 @@
   expect:
     exit: 1
     findings: [{ code: unsafe-path }]
+
+- name: two specs of one name are an error that names both files
+  given:
+    hostmap.yaml: "targets: [claude]"
+    .hostmap/rules/a.md: One.
+    .hostmap/rules/b.md: "---\nname: a\n---\nTwo.\n"
+  expect:
+    exit: 1
+    files: { .claude: null }
+    findings: [{ code: duplicate-name, says: rules/a.md }, { code: duplicate-name, says: rules/b.md }]
+

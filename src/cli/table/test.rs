@@ -6,7 +6,6 @@ use rayon::prelude::*;
 use crate::cases::{self, Case, Outcome};
 use crate::cli::{Cli, Session, Verb, Verdict, execute};
 use crate::finding::{Code, Finding, OrReport, has_error};
-use crate::format::Source;
 use crate::path::ProjectPath;
 use crate::report::printable;
 use crate::table::Catalog;
@@ -21,18 +20,19 @@ pub struct Args {
 
 pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     let tree = session.tree_or_here()?;
-    let file = args
-        .subject
-        .as_ref()
-        .and_then(|subject| tree.locate(&session.directory.join(subject)).ok())
-        .filter(|path| tree.is_file(path));
-    let findings = &mut session.report.findings;
+    let file = args.subject.as_ref().filter(|subject| subject.contains(['.', '/']));
     let (own_cases, setup) = own_files(&tree);
-    let read =
-        |path: &ProjectPath| Some((path.parent().name().to_owned(), tree.source(path).or_report(findings)??));
-    let mut sources: Vec<(String, Source)> =
-        file.as_ref().map_or(own_cases, |file| vec![file.clone()]).iter().filter_map(read).collect();
+    let mut sources = Vec::new();
+    if let Some(name) = file {
+        let (_, source) = session.check(session.read_named(name))?;
+        let path = session.directory.join(name).canonicalize().ok()?;
+        sources.push((path.parent()?.file_name()?.to_string_lossy().into_owned(), source));
+    }
+    let findings = &mut session.report.findings;
     if file.is_none() {
+        sources.extend(own_cases.iter().filter_map(|path| {
+            Some((path.parent().name().to_owned(), tree.source(path).or_report(findings)??))
+        }));
         sources.extend(cases::built_in());
     }
     if let Some(name) = args.subject.as_ref().filter(|_| file.is_none()) {
@@ -92,7 +92,9 @@ fn run_command(tree: &Tree, line: &str) -> Result<Outcome, String> {
     let words = shlex::split(line).ok_or("the command has an unclosed quote")?;
     let cli = Cli::try_parse_from(["hostmap".to_owned()].into_iter().chain(words))
         .map_err(|error| error.to_string())?;
-    if !matches!(cli.verb, Verb::Sync(_) | Verb::Validate(_) | Verb::Import(_) | Verb::Convert(_)) {
+    if cli.directory.is_some()
+        || !matches!(cli.verb, Verb::Sync(_) | Verb::Validate(_) | Verb::Import(_) | Verb::Convert(_))
+    {
         return Err(format!("a case cannot run `{line}`"));
     }
     let (report, is_success) = execute(&Cli { directory: Some(tree.root().to_owned()), ..cli });

@@ -2,14 +2,20 @@
 
 use indexmap::IndexSet;
 
+use super::Reader;
 use crate::pattern::Pattern;
 use crate::spec::globs;
-use crate::table::{Converter, Host, References};
+use crate::table::{Converter, Pick, References};
 use crate::translate::references::{self, Token};
 use crate::value::{self, Value};
 
 /// `None` if the value has no portable form. `is_whole` is cleared if only part of it has.
-pub fn undo(host: &Host, converter: &Converter, value: Value, is_whole: &mut bool) -> Option<Value> {
+pub fn undo(
+    Reader { host, route, .. }: Reader,
+    converter: &Converter,
+    value: Value,
+    is_whole: &mut bool,
+) -> Option<Value> {
     let undone = match converter {
         Converter::Words(list) => {
             let words = host.table.words.get(list)?;
@@ -39,14 +45,31 @@ pub fn undo(host: &Host, converter: &Converter, value: Value, is_whole: &mut boo
             value.as_str()?.split(separator.as_str()).collect()
         }
         Converter::Not => (!value.as_bool()?).into(),
-        Converter::Replace(old, new) => value::map_strings(&value, &mut |text| text.replace(new, old)),
-        Converter::References => {
-            value::map_strings(&value, &mut |text| portable_references(text, &host.table.references))
+        // Only a folder is sure to have been the old text. A hyphen, say, may always have been one.
+        Converter::Replace(old, new) if new == "/" => {
+            value::map_strings(&value, &mut |text| text.replace(new, old))
         }
-        Converter::InnerKeys(_) => return None,
+        Converter::References => {
+            value::map_strings(&value, &mut |text| portable_references(text, host.references(route)))
+        }
+        Converter::Pick(pick) => unpick(pick, &value)?,
+        Converter::Complement { of, set } => {
+            let switches = value
+                .as_object()
+                .filter(|map| map.iter().all(|(key, switch)| of.contains(key) && switch == set))?;
+            // Without the patterns among them, the switches are no allow-list.
+            of.iter()
+                .filter(|word| word.contains('*'))
+                .all(|word| switches.contains_key(word))
+                .then_some(())?;
+            of.iter().filter(|word| !switches.contains_key(*word)).cloned().collect()
+        }
+        Converter::InnerKeys(_) | Converter::Switches(_) => return None,
         Converter::Aliases(_)
         | Converter::Join(_)
         | Converter::ExpandBraces
+        | Converter::NonEmpty
+        | Converter::Replace(..)
         | Converter::Slug
         | Converter::Model
         | Converter::Event(_)
@@ -56,6 +79,19 @@ pub fn undo(host: &Host, converter: &Converter, value: Value, is_whole: &mut boo
         | Converter::Inline(_) => value,
     };
     Some(undone)
+}
+
+fn unpick(pick: &Pick, value: &Value) -> Option<Value> {
+    let pairs: Vec<(Option<&String>, &Value)> = match value {
+        Value::Object(map) => map.iter().map(|(key, item)| (Some(key), item)).collect(),
+        other => value::items(other).iter().map(|item| (None, item)).collect(),
+    };
+    let entry = |(key, item): (Option<&String>, &Value)| {
+        let bound = pick.gives.bind_any(item.as_str()?)?;
+        let fill = |pattern: &Pattern| pattern.fill(|slot| bound.get(slot).cloned()).ok();
+        Some((key.cloned().or_else(|| fill(&pick.key))?, Value::from(fill(&pick.value)?)))
+    };
+    pairs.into_iter().map(entry).collect()
 }
 
 /// The reference at the start of `text`, in portable spelling, and its length there.
@@ -78,7 +114,7 @@ fn portable_references(text: &str, syntax: &References) -> String {
             None => {
                 // To this host it is text, so it must not become a reference.
                 if rest.starts_with("${")
-                    && matches!(references::tokens(rest).first(), Some(Token::Reference { .. }))
+                    && matches!(references::tokens(rest).first(), Some(Token::Reference { name, .. }) if syntax.native.iter().all(|own| own != name))
                 {
                     portable.push('$');
                 }

@@ -6,7 +6,7 @@ mod convert;
 use indexmap::IndexSet;
 
 pub use self::body::body;
-use super::record::field_behind;
+use super::record::{ARGV, field_behind};
 use crate::finding::Finding;
 use crate::pattern::Bindings;
 use crate::portable::PORTABLE;
@@ -111,13 +111,14 @@ impl<'a> Reader<'a> {
 
     /// The portable field and value behind a native one, and whether nothing was lost on the way.
     fn undo(&self, key: &'a str, row: &'a Row, native: &Value) -> Option<(&'a str, Value, bool)> {
-        let is_portable = |field: &&str| *field == "name" || PORTABLE.field(self.kind, field).is_some();
+        let is_portable =
+            |field: &&str| matches!(*field, "name" | ARGV) || PORTABLE.field(self.kind, field).is_some();
         let (row, field) = row
             .chain()
             .find_map(|row| Some((row, row.source(key).map(field_behind).filter(is_portable)?)))?;
         let mut is_whole = true;
         let value = row.via.iter().rev().try_fold(native.clone(), |value, converter| {
-            convert::undo(self.host, converter, value, &mut is_whole)
+            convert::undo(*self, converter, value, &mut is_whole)
         })?;
         Some((field, value, is_whole))
     }
@@ -149,6 +150,10 @@ impl<'a> Reader<'a> {
                     continue;
                 };
                 match (reading.fields.get_mut(field), value) {
+                    (_, Value::Array(mut words)) if field == ARGV && !words.is_empty() => {
+                        reading.fields.insert("command".to_owned(), words.remove(0));
+                        reading.fields.extend((!words.is_empty()).then(|| ("args".to_owned(), words.into())));
+                    }
                     (Some(Value::Object(earlier)), Value::Object(more)) => earlier.extend(more),
                     (_, value) => drop(reading.fields.insert(field.to_owned(), value)),
                 }
@@ -178,6 +183,14 @@ impl<'a> Reader<'a> {
                 || PORTABLE.field(self.kind, key).and_then(|field| field.default.as_ref()) != Some(value)
         });
         reading
+    }
+
+    /// The keys whose absence means something that a rendering could fail to say.
+    pub fn defaulted(&self, flat: &Map) -> Vec<String> {
+        self.rows(self.case(flat))
+            .filter(|(key, row)| row.default.is_some() && !flat.contains_key(*key))
+            .map(|(key, _)| key.clone())
+            .collect()
     }
 
     /// Whether a native key means the same in two renderings.

@@ -1,0 +1,269 @@
+format: 1
+host: codex
+title: OpenAI Codex
+checked: { release: 0.177.3, against: real-host }
+detect: [.codex, AGENTS.md]
+
+outputs:
+  dir:           { project: .codex }
+  file:          { project: AGENTS.md }
+  agents-dir:    { project: <dir>/agents }
+  skills-dir:    { project: .agents/skills }
+  hooks-dir:     { project: <dir>/hooks }
+  hooks-file:    { project: <dir>/hooks.json }
+  mcp-file:      { project: <dir>/config.toml }
+  settings-file: { project: <mcp-file> }
+  exec-policies-file: { project: <dir>/rules/default.rules }
+  commands-dir:  {}
+  rules-file:    {}
+  nested-glob-rules: { default: true }
+  shared-subagents:  { default: true }
+  exec-policies-from-permissions: { default: true, legacy: false }
+  exec-policies: { default: [] }
+  config:        { default: {} }
+
+words:
+  models: { sol: gpt-6.1-sol, terra: gpt-6.1-terra, luna: gpt-6-luna, astra: gpt-6-astra }
+  events:
+    session-start: SessionStart
+    prompt-submit: UserPromptSubmit
+    before-tool: PreToolUse
+    after-tool: PostToolUse
+    stop: Stop
+    session-end: SessionEnd
+  matchers:
+    any: []
+    shell: Bash
+    edit: Edit|Write
+    mcp:<server>: mcp__<server>__.*
+  # A policy matches the first words of a command. It has no exact form and no wildcards.
+  permissions:
+    Bash(<words> *): prefix(<words>)
+    Bash(<words>): { wider: prefix(<words>) }
+  decisions: { allow: allow, ask: prompt, deny: forbidden }
+
+phrases: { skill: $<name> }
+models: { takes: '^(gpt-.*|o[0-9].*|sol|terra|luna|astra)$' }
+
+tools: [Bash, apply_patch, Edit, Write, spawn_agent, Agent]
+
+events:
+  PreToolUse:        { matcher: tools }
+  PostToolUse:       { matcher: tools }
+  PermissionRequest: { matcher: tools }
+  SessionStart:      { matcher: [startup, resume, clear, compact] }
+  PreCompact:        { matcher: [manual, auto] }
+  PostCompact:       { matcher: [manual, auto] }
+  SessionEnd:        { matcher: any }
+  SubagentStart:     { matcher: any }
+  SubagentStop:      { matcher: any }
+  Interrupt:         { matcher: any }
+  UserPromptSubmit: {}
+  Stop: {}
+
+limits:
+  instructions:
+    most: 32768
+    unit: bytes
+    over: path
+    effect: Codex drops the rest
+    help: move text into skills, or raise `project_doc_max_bytes` in Codex's config
+
+routes:
+  instructions: { like: common.instructions, limits: [instructions] }
+  model-tiers:  { like: common.model-tiers }
+  rule:         { like: common.agents-md-rule, limits: [instructions] }
+  nested-rule:
+    like: common.agents-md-nested-rule
+    limits: [instructions]
+    checks:
+      launch:
+        level: note
+        code: caveat
+        says: codex loads a folder's `AGENTS.md` only when it is started in that folder
+  merged-rule:  { like: common.merged-rule }
+
+  agent:
+    kind: agent
+    file: <agents-dir>/<name>.toml
+    slots:
+      name: { when: "name is not matching('[:<>|?*]')", else: { from: name, via: [slug] } }
+    fields:
+      name: {}
+      description: { else: name }
+      model: { via: [model, aliases: models] }
+      model_reasoning_effort: { from: effort }
+    body: { key: developer_instructions }
+    notice: Codex reads a project's agents, config and hooks only once you have trusted the project
+
+  skill:
+    like: common.skill
+    when: outputs['shared-subagents']
+    uses: [disable-model-invocation]
+    import: { from: [[., <dir>/skills/<name>/SKILL.md]] }
+    checks:
+      own-policy:
+        when: disable_model_invocation and 'agents/openai.yaml' in assets
+        level: note
+        code: caveat
+        field: disable-model-invocation
+        says: codex takes `disable-model-invocation` from the skill's own `agents/openai.yaml`
+        help: "set `policy.allow_implicit_invocation: false` there"
+  skill-policy:
+    kind: skill
+    when: disable_model_invocation and 'agents/openai.yaml' not in assets
+    extra: true
+    file: <skills-dir>/<name>/agents/openai.yaml
+    fields:
+      policy.allow_implicit_invocation: { from: disable-model-invocation, via: [not] }
+
+  # Codex reads prompts only from a user's own folder.
+  command:
+    kind: command
+    when: outputs['commands-dir']
+    file: <commands-dir>/<name>.md
+    slots:
+      name: { via: [slug] }
+    fields:
+      description: {}
+      argument-hint: {}
+    drops: { disable-model-invocation: none }
+    body: { arguments: keep, argument: $<position> }
+
+  hook:
+    like: common.grouped-hook
+    fields:
+      hooks:
+        each: handlers
+        fields:
+          type: { else: { set: command } }
+          command:
+            when: not decision and not legacy
+            from: line
+            via: [scripts: <hooks-dir>]
+            else:
+              when: not decision
+              from: line
+              via: [scripts: <hooks-dir>, wrap: "export AGNOSTIC_AI_TARGET=<host>; <line>"]
+              else: { from: line, via: [scripts: <hooks-dir>, wrap: 'sh "$(git rev-parse --show-toplevel)"/<hooks-dir>/hostmap-decision.sh <command>'] }
+          commandWindows: {}
+          server: {}
+          tool: {}
+          input: {}
+          timeout: {}
+          statusMessage: {}
+          async: {}
+          additionalContextLimit: {}
+    cases:
+      other-type:
+        when: type and type not in ['command', 'mcp_tool']
+        skip: true
+        finding: { level: warning, code: unsupported, field: type, says: codex does not run hooks of type `<type>` }
+    notice: Codex runs a new or changed hook only after you approve it under `/hooks`
+  decision-script: { like: common.decision-script }
+
+  # Codex expands nothing. A reference changes the key instead.
+  mcp:
+    kind: mcp
+    entry: { in: <mcp-file>, at: mcp_servers.<name> }
+    cases:
+      stdio:
+        when: type == 'stdio'
+        fields:
+          command:  { via: [references] }
+          args:     { via: [references] }
+          env_vars: { from: env, via: [pick: { key: <name>, value: "${<name>}", gives: <name>, as: list }] }
+          env:      { via: [references] }
+          cwd:      { via: [references] }
+      http:
+        when: type == 'http'
+        means: { type: http }
+        fields:
+          url: { via: [references] }
+          bearer_token_env_var:
+            from: headers
+            via: [pick: { key: Authorization, value: "Bearer ${<name>}", gives: <name>, as: one }]
+          env_http_headers:
+            from: headers
+            via: [pick: { key: <header>, value: "${<name>}", gives: <name>, as: map }]
+          http_headers: { from: headers, via: [references] }
+          oauth: {}
+      other:
+        skip: true
+        finding: { level: warning, code: unsupported, field: type, says: codex has no `<type>` transport }
+    fields:
+      enabled:          { from: disabled, via: [not], default: true }
+      tool_timeout_sec: { from: timeout, via: [scale: 0.001] }
+      enabled_tools:    { from: includeTools }
+      disabled_tools:   { from: excludeTools }
+    unknown:
+      [env_vars, env_http_headers, http_headers_helper, auth, required, startup_timeout_sec, startup_timeout_ms,
+       tool_timeout_sec, default_tools_approval_mode, scopes, oauth_resource, environment_id]
+
+  overlay: { like: common.overlay, overlay: codex.config.toml }
+  model:   { like: common.model, value: { via: [model, aliases: models] } }
+  effort:  { like: common.effort, entry: { at: model_reasoning_effort } }
+  config:
+    when: outputs.config
+    entry: { in: <settings-file> }
+    fields:
+      sandbox_mode:            { from: outputs.config.sandbox }
+      approval_policy:         { from: outputs.config.approval-policy }
+      model:                   { from: outputs.config.model }
+      model_reasoning_effort:  { from: outputs.config.model-reasoning-effort }
+      model_reasoning_summary: { from: outputs.config.model-reasoning-summary }
+      history.persistence:     { from: outputs.config.history-persistence }
+  settings: { like: common.native-settings }
+
+  policy-header:   { overlay: codex.exec-policies-header.txt, section: { in: <exec-policies-file> }, template: overlay.txt }
+  policy-overlay:  { overlay: codex.exec-policies.yaml, section: { in: <exec-policies-file> }, template: prefix-rules.star }
+  policy-config:   { when: "outputs['exec-policies']", section: { in: <exec-policies-file> }, template: prefix-rules.star }
+  overlay-readme:  { overlay: codex/README.md, file: <dir>/README.md }
+  permissions:
+    kind: settings
+    when: outputs['exec-policies-from-permissions']
+    permissions: permissions
+    section: { in: <exec-policies-file> }
+    template: prefix-rule.star
+    slots:
+      decision: { from: effect, via: [words: decisions] }
+    drops: { protected: warning }
+    import: { from: [] }
+    checks:
+      sandbox:
+        when: effect == 'allow'
+        level: warning
+        code: access-widens
+        field: allow
+        says: codex runs an allowed command outside its sandbox
+        effect: access widens
+        help: "accept it with `allow-lossy: [codex.allow]`, or move it to a spec that excludes codex"
+  protect:
+    kind: settings
+    when: protected
+    entry: { in: <hooks-file>, at: "hooks.PreToolUse[]", items: hooks, identity: [matcher, command] }
+    value:
+      set:
+        matcher: Edit|Write
+        hooks: [{ type: command, command: 'sh "$(git rev-parse --show-toplevel)"/<hooks-dir>/hostmap-protect-<name>.sh' }]
+    uses: [protected]
+  protect-script: { like: common.protect-script }
+
+releases:
+  <0.155.0:
+    why: An agent's `sandbox_mode` still works, so `readonly` is honoured.
+    routes:
+      agent:
+        cases:
+          readonly: { when: readonly, set: { sandbox_mode: read-only }, means: { readonly: true } }
+  <0.152.0:
+    why: A server's name has only letters, digits, `_` and `-`.
+    routes:
+      mcp:
+        slots:
+          name: { when: "name is matching('^[A-Za-z0-9_-]+$')", else: { from: name, via: [slug] } }
+  <0.134.0:
+    why: Hooks must be switched on with a feature flag, and one with `async` is skipped.
+    routes:
+      hook: { fields: { hooks: { fields: { async: null } } } }
+      hooks-feature: { like: common.hooks-version, entry: { in: <settings-file>, at: features.codex_hooks }, value: { set: true } }

@@ -1,0 +1,251 @@
+format: 1
+host: copilot
+title: GitHub Copilot
+checked: { release: 1.0.102, against: real-host }
+detect: [.github/copilot-instructions.md, .github/instructions, .github/agents, .github/prompts, .github/skills,
+         .github/hooks, .github/mcp.json, .github/copilot, .vscode/mcp.json]
+
+outputs:
+  file:             { project: .github/copilot-instructions.md }
+  instructions-dir: { project: .github/instructions }
+  rules-dir:        { project: <instructions-dir> }
+  agents-dir:       { project: .github/agents }
+  skills-dir:       { project: .github/skills }
+  commands-dir:     { project: .github/prompts }
+  hooks-dir:        { project: .github/hooks/scripts }
+  hooks-file:       { project: .github/hooks/hostmap.json, legacy: .github/hooks/agnostic-ai.json }
+  mcp-file:         { project: .vscode/mcp.json }
+  cli-mcp-file:     { project: .github/mcp.json }
+  settings-file:    { project: .github/copilot/settings.json }
+  root-mcp-file:    {}
+  rules-file:       {}
+
+words:
+  tools:
+    Read: read
+    Edit: edit
+    Write: edit
+    Grep: search
+    Glob: search
+    Bash: execute
+    WebFetch: web
+    WebSearch: web
+    Agent: agent
+    mcp__<server>__<tool>: <server>/<tool>
+    mcp__<server>: <server>/*
+  # In this spelling, events come with the portable input and tool names.
+  events:
+    session-start: SessionStart
+    prompt-submit: UserPromptSubmit
+    before-tool: PreToolUse
+    after-tool: PostToolUse
+    stop: Stop
+    session-end: SessionEnd
+  matchers:
+    any: []
+    shell: Bash|bash|powershell
+    edit: Edit|Write|edit|create|apply_patch
+    read: Read|view
+    web: WebFetch|WebSearch|web_fetch|web_search
+  permissions:
+    WebFetch(domain:<host>): <host>
+
+phrases: { skill: the /<name> skill }
+models: { takes: '(?i)^(claude|gpt|gemini)[- ]' }
+references: { plain: "${<name>}", with-default: "${<name>:-<default>}", also: [$<name>] }
+
+tools: [Bash, Read, Edit, Write, Glob, Grep, WebFetch, WebSearch, Agent, Task, bash, powershell, view, create, edit,
+        apply_patch, glob, grep, rg, web_fetch, web_search, task, skill]
+
+events:
+  PreToolUse:          { matcher: tools }
+  preToolUse:          { matcher: tools }
+  PostToolUse:         { matcher: tools }
+  postToolUse:         { matcher: tools }
+  PostToolUseFailure:  { matcher: tools }
+  postToolUseFailure:  { matcher: tools }
+  PermissionRequest:   { matcher: tools }
+  permissionRequest:   { matcher: tools }
+  PreCompact:          { matcher: any }
+  preCompact:          { matcher: any }
+  Notification:        { matcher: any }
+  notification:        { matcher: any }
+  subagentStart:       { matcher: any }
+  SessionStart: {}
+  sessionStart: {}
+  SessionEnd: {}
+  sessionEnd: {}
+  UserPromptSubmit: {}
+  userPromptSubmitted: {}
+  Stop: {}
+  agentStop: {}
+  SubagentStop: {}
+  subagentStop: {}
+  errorOccurred: {}
+  userPromptTransformed: {}
+
+limits:
+  agent-size: { most: 30000, unit: characters, effect: Copilot does not take the agent, help: move detail into a skill }
+
+routes:
+  instructions:
+    like: common.instructions
+    body: { file: "@<relative>" }
+    import: { from: [[., AGENTS.md]] }
+  model-tiers: { like: common.model-tiers }
+  nested-file: { like: common.scoped-rule, import: { only: true } }
+  merged-rule: { like: common.merged-rule }
+
+  rule:
+    kind: rule
+    when: not outputs['rules-file']
+    file: <rules-dir>/<name>.instructions.md
+    import: { from: [<rules-dir>/**/<name>.instructions.md] }
+    fields:
+      description: {}
+    cases:
+      globs:
+        when: patterns
+        seen: applyTo and applyTo != '**'
+        uses: [alwaysApply]
+        fields: { applyTo: { from: patterns, via: [expand-braces, join: ","], style: quoted } }
+      always:    { when: always, set: { applyTo: "**" }, means: { alwaysApply: true }, drops: { globs: none } }
+      on-demand: { means: { alwaysApply: false } }
+
+  agent:
+    kind: agent
+    file: <agents-dir>/<name>.agent.md
+    import: { from: [[., <agents-dir>/<name>.md]] }
+    slots:
+      name: { when: "name is not matching('[ :<>|?*]')", else: { from: name, via: [slug] } }
+    fields:
+      name: {}
+      description: { else: name }
+      tools:       { from: allowed, via: [words: tools], style: flow }
+      model:       { via: [model] }
+    limits: [agent-size]
+
+  skill:
+    like: common.skill
+    slots:
+      name: { via: [slug] }
+    fields:
+      name: { via: [slug] }
+      argument-hint: {}
+      user-invocable: {}
+      disable-model-invocation: {}
+      license: {}
+
+  command:
+    kind: command
+    file: <commands-dir>/<name>.prompt.md
+    slots:
+      name: { via: [replace: [":", "-"]] }
+    fields:
+      description: {}
+      argument-hint: {}
+      model: { via: [model] }
+    drops: { disable-model-invocation: none }
+    body: { arguments: "${input:arguments}" }
+    checks:
+      editor:
+        level: note
+        code: caveat
+        says: copilot reads prompt files in VS Code, and not in its CLI
+
+  hook:
+    like: common.flat-hook
+    entry: { identity: [matcher, command, bash, url] }
+    import: { from: [.github/hooks/*.json], spellings: { timeout: timeoutSec } }
+    fields:
+      type: { else: { set: command } }
+      url: {}
+      headers: {}
+      allowedEnvVars: {}
+      timeoutSec: { from: timeout }
+      env.AGNOSTIC_AI_TARGET: { when: legacy, set: <host> }
+    cases:
+      other-type:
+        when: type and type not in ['command', 'http']
+        skip: true
+        finding: { level: warning, code: unsupported, field: type, says: copilot has no hooks of type `<type>` }
+      by-shell:
+        when: shell == 'bash' or commandWindows
+        seen: bash
+        means: { shell: bash }
+        fields:
+          bash: &command
+            when: not decision
+            from: line
+            via: [scripts: <hooks-dir>]
+            else: { from: line, via: [scripts: <hooks-dir>, wrap: sh <hooks-dir>/hostmap-decision.sh <command>] }
+          powershell: { from: commandWindows }
+      any-shell:
+        fields: { command: *command }
+    checks:
+      any-failure:
+        when: on == 'before-tool'
+        level: note
+        code: caveat
+        field: "on"
+        says: copilot blocks the tool on any exit code but 0, not only on 2
+    notice: Copilot CLI runs a project's hooks and MCP servers only in a folder that you have trusted
+  hooks-version:   { like: common.hooks-version }
+  decision-script: { like: common.decision-script }
+
+  cli-mcp:
+    kind: mcp
+    entry: { in: <cli-mcp-file>, at: mcpServers.<name> }
+    cases:
+      stdio:
+        when: type == 'stdio'
+        seen: command
+        set: { type: stdio }
+        fields:
+          command: { via: [references] }
+          args:    { via: [references], else: { set: [] } }
+          env:     { via: [references] }
+          cwd:     { via: [references] }
+      remote:
+        when: type in ['http', 'sse']
+        fields:
+          type: {}
+          url:     { via: [references] }
+          headers: { via: [references] }
+      other:
+        skip: true
+        finding: { level: warning, code: unsupported, field: type, says: copilot has no `<type>` transport }
+    fields:
+      tools:   { from: includeTools, default: ["*"] }
+      timeout: {}
+  root-mcp: { like: cli-mcp, when: "outputs['root-mcp-file']", extra: true, entry: { in: <root-mcp-file> } }
+  editor-mcp:
+    like: cli-mcp
+    entry: { in: <mcp-file>, at: servers.<name> }
+    references: { plain: "${env:<name>}", native: [workspaceFolder, workspaceFolderBasename, userHome] }
+    cases:
+      stdio: { fields: { args: { else: null }, envFile: {} } }
+    fields: { tools: null, timeout: null }
+
+  # The CLI has no tool or shell rules in a project.
+  permissions: { like: common.permission-lists, effects: [deny], entry: { at: "deniedUrls[]" } }
+  model:       { like: common.model }
+  effort:      { like: common.effort }
+  settings:    { like: common.native-settings }
+
+also-reads:
+  agents-md:     { path: AGENTS.md, kinds: [instructions, rule], equivalent: always }
+  nested-rules:  { path: <directory>/AGENTS.md, kinds: [rule], equivalent: not loose_globs }
+  claude-md:     { path: CLAUDE.md, kinds: [instructions, rule] }
+  gemini-md:     { path: GEMINI.md, kinds: [instructions, rule] }
+  claude-rules:  { path: .claude/rules/<name>.md, kinds: [rule] }
+  shared-skills: { path: .agents/skills/<name>/SKILL.md, kinds: [skill], overlap: one-wins }
+  claude-skills: { path: .claude/skills/<name>/SKILL.md, kinds: [skill], overlap: one-wins }
+  claude-agents: { path: .claude/agents/<name>.md, kinds: [agent], overlap: one-wins }
+  claude-hooks:
+    path: .claude/settings.json
+    kinds: [hook]
+    when: >-
+      on or event in ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PermissionRequest', 'UserPromptSubmit',
+                      'Stop', 'SessionStart', 'SessionEnd', 'PreCompact', 'SubagentStop', 'Notification']
+    equivalent: "true"

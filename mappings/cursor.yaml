@@ -1,0 +1,224 @@
+format: 1
+host: cursor
+title: Cursor
+checked: { against: vendor-docs }
+detect: [.cursor, .cursorrules, .cursorignore]
+
+outputs:
+  dir:           { project: .cursor }
+  file:          { project: AGENTS.md }
+  rules-dir:     { project: <dir>/rules }
+  agents-dir:    { project: <dir>/agents }
+  skills-dir:    { project: <dir>/skills }
+  commands-dir:  { project: <dir>/commands }
+  hooks-dir:     { project: <dir>/hooks }
+  hooks-file:    { project: <dir>/hooks.json }
+  mcp-file:      { project: <dir>/mcp.json }
+  settings-file: { project: <dir>/cli.json }
+  ignore-file:   { project: .cursorignore }
+
+words:
+  events:
+    session-start: sessionStart
+    prompt-submit: beforeSubmitPrompt
+    before-tool: preToolUse
+    after-tool: postToolUse
+    stop: stop
+    session-end: sessionEnd
+  matchers: { any: [], shell: ^Shell$, edit: ^Write$, read: ^Read$ }
+  # Paths start at the workspace, and `/` is the root of the disk.
+  permissions:
+    Bash: Shell(*)
+    Bash(<word> *): Shell(<word>)
+    Bash(<word>): { wider: Shell(<word>) }
+    Bash(<word> <arguments> *): ["Shell(<word>:<arguments>)", "Shell(<word>:<arguments> *)"]
+    Bash(<word> <arguments>): Shell(<word>:<arguments>)
+    Read: Read(**)
+    Read(//<path>): Read(/<path>)
+    Read(/<path>): Read(<path>)
+    Read(<file>): [Read(<file>), Read(**/<file>)]
+    Read(<path>): Read(<path>)
+    Edit: Write(**)
+    Edit(//<path>): Write(/<path>)
+    Edit(/<path>): Write(<path>)
+    Edit(<file>): [Write(<file>), Write(**/<file>)]
+    Edit(<path>): Write(<path>)
+    Write: { wider: Write(**) }
+    WebFetch: WebFetch(*)
+    WebFetch(domain:<host>): WebFetch(<host>)
+    mcp__<server>__<tool>: Mcp(<server>:<tool>)
+    mcp__<server>: Mcp(<server>:*)
+
+phrases: { agent: the <name> subagent, skill: /<name> }
+models: { takes: '^(inherit|(claude|gpt|gemini)-.*)$' }
+references: { plain: "${env:<name>}", native: [workspaceFolder, workspaceFolderBasename, userHome, pathSeparator] }
+project-variable: CLAUDE_PROJECT_DIR
+
+tools: [Shell, Read, Write, Grep, Task, Delete]
+
+events:
+  preToolUse:           { matcher: tools }
+  postToolUse:          { matcher: tools }
+  postToolUseFailure:   { matcher: tools }
+  beforeShellExecution: { matcher: any }
+  afterShellExecution:  { matcher: any }
+  beforeMCPExecution:   { matcher: any }
+  afterMCPExecution:    { matcher: any }
+  beforeReadFile:       { matcher: any }
+  afterFileEdit:        { matcher: any }
+  beforeTabFileRead:    { matcher: any }
+  afterTabFileEdit:     { matcher: any }
+  beforeSubmitPrompt:   { matcher: any }
+  afterAgentResponse:   { matcher: any }
+  afterAgentThought:    { matcher: any }
+  subagentStart:        { matcher: any }
+  subagentStop:         { matcher: any }
+  stop:                 { matcher: any }
+  sessionStart: {}
+  sessionEnd: {}
+  preCompact: {}
+  workspaceOpen: {}
+
+routes:
+  instructions: { like: common.instructions, cases: null, import: { from: [[., .cursorrules]] } }
+  model-tiers:  { like: common.model-tiers }
+  nested-file:  { like: common.scoped-rule, when: null, import: { only: true } }
+
+  rule:
+    kind: rule
+    file: <rules-dir>/<scope>/<name>.mdc
+    slots:
+      scope: { else: { set: . } }
+    import: { from: [<rules-dir>/**/<name>.mdc] }
+    fields:
+      description: {}
+    body: { file: keep }
+    cases:
+      # Cursor does not read its frontmatter as YAML, and takes quotes for part of a glob.
+      globs:
+        when: patterns
+        seen: globs and not alwaysApply
+        means: { alwaysApply: false }
+        fields:
+          globs:       { from: patterns, via: [expand-braces, join: ","], style: bare }
+          alwaysApply: { set: false }
+      always:    { when: always, set: { alwaysApply: true }, means: { alwaysApply: true }, drops: { globs: none } }
+      on-demand: { seen: not globs and not alwaysApply, set: { alwaysApply: false }, means: { alwaysApply: false } }
+
+  agent:
+    kind: agent
+    file: <agents-dir>/<name>.md
+    import: { named-by-field: true }
+    slots:
+      name: { via: [slug] }
+    fields:
+      name:          { via: [slug] }
+      description:   { else: name }
+      model:         { via: [model] }
+      readonly: {}
+      is_background: { from: background }
+
+  skill:
+    like: common.skill
+    import: { spellings: { globs: paths } }
+    fields: { paths: {}, disable-model-invocation: {}, license: {}, metadata: {} }
+
+  command:
+    kind: command
+    file: <commands-dir>/<name>.md
+    slots:
+      name: { via: [replace: [":", "-"]] }
+    fields:
+      description: {}
+    drops: { disable-model-invocation: none }
+    header-needs: description
+    body: { file: keep }
+
+  hook:
+    like: common.flat-hook
+    import: { ignores: [version, event, description] }
+    fields:
+      type: { default: command }
+      command:
+        when: not decision
+        from: line
+        via: [scripts: <hooks-dir>]
+        else: { from: line, via: [scripts: <hooks-dir>, wrap: sh <hooks-dir>/hostmap-decision.sh <command>] }
+      prompt: {}
+      model: {}
+      timeout: {}
+      failClosed: {}
+      loop_limit: {}
+    cases:
+      other-type:
+        when: type and type not in ['command', 'prompt']
+        skip: true
+        finding: { level: warning, code: unsupported, field: type, says: cursor has no hooks of type `<type>` }
+    checks:
+      cannot-block:
+        when: on in ['after-tool', 'stop']
+        level: note
+        code: caveat
+        field: "on"
+        says: cursor takes no notice of exit code 2 after a tool or at a stop
+  hooks-version:   { like: common.hooks-version }
+  decision-script: { like: common.decision-script }
+
+  mcp:
+    kind: mcp
+    entry: { in: <mcp-file>, at: mcpServers.<name> }
+    cases:
+      stdio:
+        when: type == 'stdio'
+        seen: command
+        set: { type: stdio }
+        fields:
+          command: { via: [references] }
+          args:    { via: [references] }
+          env:     { via: [references] }
+          envFile: {}
+      remote:
+        when: type in ['http', 'sse']
+        means: { type: http }
+        fields:
+          url:     { via: [references] }
+          headers: { via: [references] }
+      other:
+        skip: true
+        finding: { level: warning, code: unsupported, field: type, says: cursor has no `<type>` transport }
+
+  ignore: { like: common.ignore }
+
+  permissions:
+    like: common.permission-lists
+    effects: [allow, deny]
+    checks:
+      editor:
+        level: note
+        code: caveat
+        field: permissions
+        says: only Cursor's CLI obeys permission rules; its editor does not
+  # The CLI wants both lists to be there.
+  allow-list:
+    kind: settings
+    when: rules
+    extra: true
+    entry: { in: <settings-file>, at: "permissions.allow[]" }
+    value: { set: [] }
+  deny-list: { like: allow-list, entry: { at: "permissions.deny[]" } }
+  settings: { like: common.native-settings }
+
+also-reads:
+  root-rules:    { path: AGENTS.md, kinds: [rule], equivalent: always }
+  nested-rules:  { path: <directory>/AGENTS.md, kinds: [rule], equivalent: not loose_globs }
+  claude-md:     { path: CLAUDE.md, kinds: [instructions, rule] }
+  shared-skills: { path: .agents/skills/<name>/SKILL.md, kinds: [skill], equivalent: "true" }
+  claude-skills: { path: .claude/skills/<name>/SKILL.md, kinds: [skill] }
+  claude-agents: { path: .claude/agents/<name>.md, kinds: [agent], overlap: one-wins }
+  claude-hooks:
+    path: .claude/settings.json
+    kinds: [hook]
+    when: >-
+      on or event in ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'UserPromptSubmit', 'Stop',
+                      'SessionStart', 'SessionEnd', 'PreCompact', 'SubagentStart', 'SubagentStop']
+    equivalent: "true"

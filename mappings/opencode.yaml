@@ -1,0 +1,222 @@
+# The 1.x schema, which 2.x still reads, except for plugins.
+format: 1
+host: opencode
+title: OpenCode
+checked: { release: 1.19.5, against: real-host }
+detect: [.opencode, opencode.json, opencode.jsonc]
+
+outputs:
+  dir:           { project: .opencode }
+  file:          { project: AGENTS.md }
+  agents-dir:    { project: <dir>/agents }
+  skills-dir:    { project: <dir>/skills }
+  commands-dir:  { project: <dir>/commands }
+  hooks-dir:     { project: <dir>/plugins }
+  scripts-dir:   { project: <dir>/hooks }
+  mcp-file:      { project: opencode.json }
+  settings-file: { project: <mcp-file> }
+  rules-file:    {}
+  nested-glob-rules:       { default: true }
+  emit-skills-as-commands: { default: false }
+
+words:
+  tools:
+    Read: read
+    Edit: edit
+    Write: edit
+    Glob: glob
+    Grep: grep
+    Bash: bash
+    WebFetch: webfetch
+    WebSearch: websearch
+    Agent: task
+    Skill: skill
+    TodoWrite: todowrite
+    mcp__<server>__<tool>: <server>_<tool>
+    mcp__<server>: <server>_*
+  events:
+    session-start: session.created
+    prompt-submit: chat.message
+    before-tool: tool.execute.before
+    after-tool: tool.execute.after
+    stop: session.idle
+  matchers:
+    any: []
+    shell: bash
+    edit: edit|write|patch|apply_patch
+    read: read
+    web: webfetch|websearch
+    mcp:<server>: <server>_.*
+  # Here `*` matches slashes too.
+  permissions:
+    Bash: bash(*)
+    Bash(<command>): bash(<command>)
+    Read: read(*)
+    Read(//<path>): read(/<path>)
+    Read(/<above>/**/<below>): [read(<above>/<below>), read(<above>/*/<below>)]
+    Read(/<plain>): read(<plain>)
+    Read(/<path>): { wider: read(<path>) }
+    Read(**/<path>): [read(<path>), read(*/<path>)]
+    Read(<file>): [read(<file>), read(*/<file>)]
+    Read(<path>): read(<path>)
+    Edit: edit(*)
+    Edit(//<path>): edit(/<path>)
+    Edit(/<above>/**/<below>): [edit(<above>/<below>), edit(<above>/*/<below>)]
+    Edit(/<plain>): edit(<plain>)
+    Edit(/<path>): { wider: edit(<path>) }
+    Edit(**/<path>): [edit(<path>), edit(*/<path>)]
+    Edit(<file>): [edit(<file>), edit(*/<file>)]
+    Edit(<path>): edit(<path>)
+    Write: { wider: edit(*) }
+    Glob: glob
+    Grep: grep
+    WebFetch: webfetch
+    WebSearch: websearch
+    Agent: task(*)
+    Agent(<name>): task(<name>)
+    Skill: skill(*)
+    Skill(<name>): skill(<name>)
+    mcp__<server>__<tool>: { wider: <server>_<tool> }
+    mcp__<server>: { wider: <server>_* }
+
+models: { takes: /, closed: true }
+references: { plain: "{env:<name>}" }
+
+tools: [bash, read, edit, write, patch, apply_patch, glob, grep, skill, task, todowrite, webfetch, websearch]
+
+events:
+  tool.execute.before: { matcher: tools }
+  tool.execute.after:  { matcher: tools }
+  chat.message: {}
+  experimental.session.compacting: {}
+  session.created: {}
+  session.idle: {}
+  session.compacted: {}
+  session.error: {}
+  permission.asked: {}
+  file.edited: {}
+  file.watcher.updated: {}
+
+routes:
+  instructions: { like: common.instructions }
+  model-tiers:  { like: common.model-tiers }
+  rule:         { like: common.agents-md-rule }
+  nested-rule:  { like: common.agents-md-nested-rule }
+  merged-rule:  { like: common.merged-rule }
+
+  agent:
+    kind: agent
+    file: <agents-dir>/<name>.md
+    slots:
+      name: { via: [replace: [":", "/"]] }
+    import: { from: [[., <dir>/agent/<name>.md]], spellings: { maxSteps: steps } }
+    fields:
+      description: { else: name }
+      mode:        { set: subagent, default: all }
+      model:       { via: [model] }
+      variant:     { from: effort }
+      temperature: {}
+      steps:       { from: maxTurns }
+      # An agent's rules override the project's, so it only denies: an `allow` could undo a `deny`.
+      permission:
+        from: allowed
+        via:
+          - words: tools
+          - complement: { of: [read, edit, glob, grep, bash, webfetch, websearch, task, skill, todowrite, "*_*"], set: deny }
+        else: { from: denied, via: [words: tools, switches: deny] }
+
+  skill:
+    like: common.skill
+    slots:
+      name: { via: [slug] }
+    import: { from: [[., <dir>/skill/<name>/SKILL.md]] }
+    fields: { name: { via: [slug] }, license: {}, compatibility: {}, metadata: {} }
+
+  command:
+    kind: command
+    file: <commands-dir>/<name>.md
+    slots:
+      name: { via: [replace: [":", "/"]] }
+    import: { from: [[., <dir>/command/<name>.md]] }
+    fields:
+      description: {}
+      model:   { via: [model] }
+      variant: { from: effort }
+    cases:
+      fork: { when: context == 'fork', set: { subtask: true }, means: { context: fork } }
+    drops: { disable-model-invocation: none }
+    body: { arguments: keep, argument: $<position>, shell: keep, file: keep }
+  skill-command:
+    like: command
+    kind: skill
+    when: outputs['emit-skills-as-commands']
+    extra: true
+    file: <commands-dir>/skill-<name>.md
+
+  # There is no file for hooks, so each becomes a plugin.
+  hook:
+    kind: hook
+    file: <hooks-dir>/<name>.<ending>
+    template: plugin-hook.js
+    slots:
+      ending: { when: legacy, set: ts, else: { set: js } }
+    fields:
+      event:   { via: [event: skip], else: { from: "on", via: [words: events] } }
+      matcher: { via: [matcher], else: { from: match, via: [words: matchers] } }
+      commands:
+        when: not decision
+        from: lines
+        via: [scripts: <scripts-dir>]
+        else: { from: lines, via: [scripts: <scripts-dir>, wrap: sh <scripts-dir>/hostmap-decision.sh <command>] }
+      timeout: {}
+    uses: [decision]
+    cases:
+      not-a-command:
+        when: type and type != 'command'
+        skip: true
+        finding: { level: warning, code: unsupported, field: type, says: opencode has no hooks of type `<type>` }
+  decision-script: { like: common.decision-script, file: <scripts-dir>/hostmap-decision.sh }
+
+  mcp:
+    kind: mcp
+    entry: { in: <mcp-file>, at: mcp.<name> }
+    import: &configs { from: [[., opencode.jsonc, <dir>/opencode.json, <dir>/opencode.jsonc]], ignores: [$schema] }
+    cases:
+      local:
+        when: type == 'stdio'
+        set: { type: local }
+        fields:
+          command:     { from: argv, via: [references] }
+          environment: { from: env, via: [references] }
+          cwd:         { via: [references] }
+      remote:
+        when: type in ['http', 'sse']
+        set: { type: remote }
+        means: { type: http }
+        fields:
+          url:     { via: [references] }
+          headers: { via: [references] }
+          oauth: {}
+      other:
+        skip: true
+        finding: { level: warning, code: unsupported, field: type, says: opencode has no `<type>` transport }
+    fields:
+      enabled: { from: disabled, via: [not], default: true }
+      timeout: {}
+
+  # The last key that matches wins.
+  permissions:
+    kind: settings
+    permissions: permissions
+    entry: { in: <settings-file>, at: permission.<tool>.<pattern>, ordered: true }
+    value: { from: effect }
+  ignore:
+    like: common.read-denials
+    entry: { at: permission.<tool>.<pattern>, ordered: true }
+    value: { from: effect }
+  model:    { like: common.model, import: *configs }
+  settings: { like: common.native-settings }
+
+also-reads:
+  shared-skills: { path: .agents/skills/<name>/SKILL.md, kinds: [skill], overlap: one-wins }
+  claude-skills: { path: .claude/skills/<name>/SKILL.md, kinds: [skill], overlap: one-wins }

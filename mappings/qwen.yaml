@@ -1,0 +1,221 @@
+format: 1
+host: qwen
+title: Qwen Code
+aliases: [qwen-code]
+checked: { release: 0.24.4, against: real-host }
+detect: [QWEN.md, .qwen, .qwenignore]
+
+outputs:
+  dir:           { project: .qwen }
+  file:          { project: QWEN.md }
+  rules-dir:     { project: <dir>/rules }
+  agents-dir:    { project: <dir>/agents }
+  skills-dir:    { project: <dir>/skills }
+  commands-dir:  { project: <dir>/commands }
+  hooks-dir:     { project: <dir>/hooks }
+  conf-file:     { project: <dir>/settings.json }
+  settings-file: { project: <conf-file> }
+  mcp-file:      { project: <conf-file> }
+  hooks-file:    { project: <conf-file> }
+  ignore-file:   { project: .qwenignore }
+  rules-file:    {}
+
+words:
+  tools:
+    Read: read_file
+    Write: write_file
+    Edit: edit
+    NotebookEdit: notebook_edit
+    Glob: glob
+    Grep: grep_search
+    Bash: run_shell_command
+    WebFetch: web_fetch
+    WebSearch: web_search
+    Agent: agent
+    Skill: skill
+    mcp__<name>: mcp__<name>
+  events:
+    session-start: SessionStart
+    prompt-submit: UserPromptSubmit
+    before-tool: PreToolUse
+    after-tool: PostToolUse
+    stop: Stop
+    session-end: SessionEnd
+  matchers:
+    any: []
+    shell: ^run_shell_command$
+    edit: ^(write_file|edit)$
+    read: ^read_file$
+    web: ^(web_fetch|web_search)$
+    mcp:<server>: mcp__<server>__.*
+  permissions:
+    <rule>: <rule>
+
+models: { takes: '^(inherit|fast|qwen.*)$' }
+references: { plain: "${<name>}", also: [$<name>], expands: '\$\{?[A-Za-z_]' }
+project-variable: QWEN_PROJECT_DIR
+
+tools: [read_file, write_file, edit, notebook_edit, glob, grep_search, list_directory, run_shell_command, web_fetch,
+        web_search, skill, agent, list_agents, tool_search, tool_call, get_goal, update_goal, WriteFile, ReadFile, Edit]
+
+events:
+  PreToolUse:         { matcher: tools }
+  PostToolUse:        { matcher: tools }
+  PostToolUseFailure: { matcher: tools }
+  PermissionRequest:  { matcher: tools }
+  PermissionDenied:   { matcher: tools }
+  SessionStart:       { matcher: any }
+  SessionEnd:         { matcher: any }
+  SubagentStart:      { matcher: any }
+  SubagentStop:       { matcher: any }
+  Notification:       { matcher: any }
+  PreCompact:         { matcher: any }
+  FileChanged:        { matcher: any }
+  UserPromptSubmit: {}
+  Stop: {}
+  MessageDisplay: {}
+  TodoCreated: {}
+  TodoCompleted: {}
+  SessionDelete: {}
+
+routes:
+  instructions:
+    like: common.instructions
+    body: &context { file: "@<relative>", file-ends-at-space: true }
+  model-tiers: { like: common.model-tiers }
+  root-rule:   { like: common.inlined-rule, when: "not patterns and not outputs['rules-file']", body: *context }
+  rule:        { like: common.path-rule, when: "patterns and not outputs['rules-file']", fields: { description: {} } }
+  merged-rule: { like: common.merged-rule, body: *context }
+
+  agent:
+    kind: agent
+    file: <agents-dir>/<name>.md
+    import: { named-by-field: true }
+    slots:
+      name: { via: [slug] }
+    fields:
+      name:            { via: [slug] }
+      description:     { else: name }
+      tools:           { from: listed, via: [words: tools, non-empty], default: [] }
+      disallowedTools: { from: denied, via: [words: tools] }
+      model:           { via: [model] }
+      permissionMode: {}
+      maxTurns: {}
+      color: {}
+      hooks: {}
+    body:
+      inert:
+        # The body is a template, as in the program that this one was forked from.
+        shell-variable: { find: '\$\{([A-Z0-9_]+)\}', put: '$${${1}:-}' }
+        placeholder:    { find: '\$\{([A-Za-z0-9_]+)\}', put: '$${ ${1} }', native: . }
+    checks:
+      name:
+        when: name | length not in range(2, 51) or name in ['self', 'system', 'user', 'model', 'tool', 'config', 'default']
+        level: warning
+        code: caveat
+        field: name
+        says: qwen does not load an agent named `<name>`
+        help: give it a name of 2 to 50 characters that is not a reserved word
+
+  skill:
+    like: common.skill
+    fields:
+      when_to_use: {}
+      argument-hint: {}
+      model: { via: [model] }
+      disable-model-invocation: {}
+      user-invocable: {}
+      paths: {}
+      allowedTools: { from: allowed-tools }
+      license: {}
+
+  command:
+    kind: command
+    file: <commands-dir>/<name>.md
+    slots:
+      name: { via: [replace: [":", "/"]] }
+    import: { from: [[., <commands-dir>/<name>.toml]] }
+    fields:
+      description: {}
+      when_to_use: {}
+      argument-hint: {}
+      disable-model-invocation: {}
+    body:
+      key: prompt
+      arguments: "{{args}}"
+      shell: "!{<command>}"
+      file: "@{<path>}"
+      quotes-arguments: true
+      inert:
+        injection: { find: '([!@])\{', put: "$1 {", native: . }
+        arguments: { find: '\{\{args\}\}', put: "{{ args }}", native: . }
+
+  hook:
+    like: common.grouped-hook
+    entry: { identity: [matcher, command, url, prompt] }
+    fields:
+      sequential: { from: x.sequential, default: false }
+      hooks:
+        each: handlers
+        fields:
+          type: { else: { set: command } }
+          command:
+            when: not decision
+            from: line
+            via: [scripts: <hooks-dir>]
+            else: { from: line, via: [scripts: <hooks-dir>, wrap: 'sh "$QWEN_PROJECT_DIR"/<hooks-dir>/hostmap-decision.sh <command>'] }
+          url: {}
+          headers: {}
+          allowedEnvVars: {}
+          prompt: {}
+          model: {}
+          # A command's timeout is read as milliseconds from 1000 up, in every release.
+          timeout: { when: not type or type == 'command', via: [scale: 1000], else: timeout }
+          description: {}
+          statusMessage: {}
+          async: {}
+          shell: {}
+    cases:
+      other-type:
+        when: type and type not in ['command', 'http', 'prompt']
+        skip: true
+        finding: { level: warning, code: unsupported, field: type, says: qwen has no hooks of type `<type>` }
+  decision-script: { like: common.decision-script }
+
+  mcp:
+    kind: mcp
+    entry: { in: <mcp-file>, at: mcpServers.<name> }
+    cases:
+      stdio:
+        when: type == 'stdio'
+        fields:
+          command: { via: [references] }
+          args:    { via: [references] }
+          env:     { via: [references] }
+          cwd:     { via: [references] }
+      http:
+        when: type == 'http'
+        means: { type: http }
+        fields: { httpUrl: { from: url, via: [references] }, headers: { via: [references] }, oauth: {} }
+      sse:
+        when: type == 'sse'
+        means: { type: sse }
+        fields: { url: { via: [references] }, headers: { via: [references] }, oauth: {} }
+      other:
+        skip: true
+        finding: { level: warning, code: unsupported, field: type, says: qwen has no `<type>` transport }
+    fields:
+      timeout: {}
+      trust: {}
+      includeTools: {}
+      excludeTools: {}
+    notice: Qwen Code connects a project's MCP server only after you approve it
+
+  ignore:      { like: common.ignore }
+  permissions: { like: common.permission-lists }
+  model:       { like: common.model, entry: { at: model.name } }
+  settings:    { like: common.native-settings }
+
+also-reads:
+  agents-md:     { path: AGENTS.md, kinds: [instructions, rule], equivalent: not legacy and not patterns }
+  shared-skills: { path: .agents/skills/<name>/SKILL.md, kinds: [skill], overlap: one-wins }

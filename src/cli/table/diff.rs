@@ -1,0 +1,92 @@
+//! `hostmap table diff`
+
+use std::collections::BTreeMap;
+
+use crate::cli::{Session, Verdict};
+use crate::config;
+use crate::path::ProjectPath;
+use crate::plan::{Action, merge_into_empty};
+use crate::project::Project;
+use crate::report::printable;
+use crate::table::{Catalog, Host, Target, diff};
+use crate::translate::{self, Content, Gate};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_name = "HOST[@RELEASE]")]
+    old: String,
+    #[arg(value_name = "HOST[@RELEASE]")]
+    new: String,
+}
+
+pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
+    let tree = session.tree_or_here()?;
+    let catalog = Catalog::load(&tree, &mut session.report.findings);
+    let old = session.check(super::one_target(&catalog, &args.old))?;
+    let new = session.check(super::one_target(&catalog, &args.new))?;
+    let sentences =
+        diff::sentences(&session.check(catalog.keys(&old))?.0, &session.check(catalog.keys(&new))?.0);
+    let mut text = match sentences.is_empty() {
+        true => format!("{old} and {new} have the same table.\n"),
+        false => sentences
+            .iter()
+            .fold(format!("From {old} to {new}:\n"), |text, sentence| format!("{text}  {sentence}\n")),
+    };
+    session.report.data("changes", sentences);
+    if config::file_in(&tree).is_some() {
+        let mut project = session.project(&[])?;
+        let (before, after) = (outputs(session, &mut project, old)?, outputs(session, &mut project, new)?);
+        let mut files: BTreeMap<&ProjectPath, Action> = before
+            .keys()
+            .filter(|path| !after.contains_key(path))
+            .map(|path| (path, Action::Delete))
+            .collect();
+        let changed = after.iter().filter(|(path, text)| before.get(path) != Some(text));
+        files.extend(changed.map(|(path, _)| {
+            (path, if before.contains_key(path) { Action::Update } else { Action::Create })
+        }));
+        text += if files.is_empty() {
+            "No file of this project would change.\n"
+        } else {
+            "In this project, sync would:\n"
+        };
+        text.extend(files.iter().map(|(path, action)| format!("  {action} {path}\n")));
+        session.report.data(
+            "writes",
+            files
+                .iter()
+                .map(|(path, action)| serde_json::json!({ "path": path, "action": action }))
+                .collect::<Vec<_>>(),
+        );
+        session.report.findings.retain(|finding| finding.level == crate::finding::Level::Error);
+    }
+    session.report.output(&printable(&text));
+    Some(Verdict::Pass)
+}
+
+/// What the project's specs become for this target alone.
+fn outputs(
+    session: &mut Session,
+    project: &mut Project,
+    target: Target,
+) -> Option<BTreeMap<ProjectPath, String>> {
+    project.hosts = vec![Host::new(
+        target,
+        &project.tree,
+        &project.config,
+        &project.catalog,
+        &mut session.report.findings,
+    )?];
+    let artifacts = translate::translate(
+        project,
+        &project.specs.iter().collect::<Vec<_>>(),
+        &Gate::new(project, true),
+        &mut Vec::new(),
+    );
+    let text = |content: Content| match content {
+        Content::Text { text, .. } | Content::Block { text, .. } => text,
+        Content::Copy(from) => from.to_string(),
+        Content::Entries { entries, .. } => serde_json::Value::from(merge_into_empty(&entries)).to_string(),
+    };
+    Some(artifacts.into_iter().map(|artifact| (artifact.path, text(artifact.content))).collect())
+}

@@ -1,0 +1,205 @@
+//! Reads permission rules, the model and the effort into one settings spec for each host.
+
+use super::draft::Draft;
+use super::find::Hit;
+use super::{Importer, claim};
+use crate::finding::{Code, Finding, Level};
+use crate::pattern::Bindings;
+use crate::plan::{self, Claim, Share};
+use crate::secret;
+use crate::spec::{self, Kind};
+use crate::table::Fit;
+use crate::translate::back::Reader;
+use crate::translate::{self, Effect, Entry, Gate, normal_form};
+use crate::value::{self, Map, Value};
+
+/// A value at an address, with the placeholders of that address.
+pub type Spot<'v> = (Vec<String>, Bindings, &'v Value);
+
+/// A native permission rule.
+struct Rule<'s> {
+    keys: &'s [String],
+    effect: Effect,
+    text: String,
+    value: &'s Value,
+    is_item: bool,
+}
+
+fn rules<'s>(reader: Reader, (keys, bound, value): &'s Spot) -> Vec<Rule<'s>> {
+    let only = reader.route.effects.as_deref().and_then(<[String]>::first);
+    let rule = |item: &'s Value| {
+        let (effect, text) = match (bound.get("tool"), bound.get("pattern")) {
+            (Some(tool), Some(pattern)) => (item.as_str()?, format!("{tool}({pattern})")),
+            (Some(tool), None) => (item.as_str()?, tool.clone()),
+            (None, _) => (bound.get("effect").or(only)?.as_str(), item.as_str()?.to_owned()),
+        };
+        Some(Rule { keys, effect: effect.parse().ok()?, text, value: item, is_item: value.is_array() })
+    };
+    value::items(value).iter().filter_map(rule).collect()
+}
+
+impl<'a> Importer<'a> {
+    /// Takes what it reads out of `unread`.
+    pub fn read_settings(
+        &mut self,
+        reader: Reader<'a>,
+        hit: &Hit,
+        spots: &[Spot],
+        planned: &[Entry],
+        unread: &mut Map,
+    ) {
+        let Some(path) = self.project.config.spec_path(Kind::Settings, reader.host.id.as_str()) else {
+            return;
+        };
+        let earlier = self.outcome.drafts.get(&path).cloned().or_else(|| self.spec_at(&path).map(Draft::of));
+        let mut draft = earlier.unwrap_or_else(|| Draft::new(Kind::Settings, path));
+        let claims = match reader.route.permissions {
+            Some(_) => self.read_rules(&mut draft, reader, hit, spots, planned, unread),
+            None => spots
+                .iter()
+                .filter_map(|spot| self.read_value(&mut draft, reader, hit, spot, planned, unread))
+                .collect(),
+        };
+        if claims.is_empty() {
+            return;
+        }
+        self.limit_if_refused(&mut draft, reader);
+        self.outcome.claims.extend(claims);
+        if !draft.keys.is_empty() {
+            draft.origin.get_or_insert((hit.path.clone(), Vec::new()));
+            self.outcome.drafts.insert(draft.path.clone(), draft);
+        }
+    }
+
+    fn is_ours(&self, claim: &Claim, value: &Value, keys: &[String], planned: &[Entry]) -> bool {
+        planned.iter().any(|entry| entry.keys == keys && entry.value == *value)
+            || self
+                .ledger
+                .claims(&claim.path)
+                .iter()
+                .any(|earlier| (&earlier.share, &earlier.digest) == (&claim.share, &claim.digest))
+    }
+
+    fn read_rules(
+        &self,
+        draft: &mut Draft,
+        reader: Reader,
+        hit: &Hit,
+        spots: &[Spot],
+        planned: &[Entry],
+        unread: &mut Map,
+    ) -> Vec<Claim> {
+        let Some(words) =
+            reader.route.permissions.as_ref().and_then(|list| reader.host.table.words.get(list))
+        else {
+            return Vec::new();
+        };
+        let all: Vec<Rule> = spots.iter().flat_map(|spot| rules(reader, spot)).collect();
+        // Portable rules let the strictest win. Where the last wins, that must come to the same.
+        let beside = |rule: &Rule| {
+            all.iter()
+                .filter(|other| {
+                    other.keys.split_last().map(|(_, above)| above)
+                        == rule.keys.split_last().map(|(_, above)| above)
+                })
+                .map(|other| other.effect)
+                .collect::<Vec<_>>()
+        };
+        let is_in_order = |rule: &Rule| rule.is_item || !rule.text.contains('(') || beside(rule).is_sorted();
+        let comes_back = |rule: &Rule, portable: &String| {
+            let is_there =
+                |form: &String| all.iter().any(|other| other.effect == rule.effect && other.text == *form);
+            spec::normalise(Kind::Settings, "allow", &portable.as_str().into())
+                == Some(vec![portable.clone()].into())
+                && words.lookup(&normal_form(portable)).is_some_and(|(forms, fit)| {
+                    fit == Fit::Verbatim
+                        || (fit == Fit::Exact && forms.contains(&rule.text) && forms.iter().all(is_there))
+                })
+        };
+        let mut claims = Vec::new();
+        for rule in all.iter().filter(|rule| is_in_order(rule) && !secret::is_in(&rule.text)) {
+            let (share, digest) = match plan::units(0, rule.value, None).pop().filter(|_| rule.is_item) {
+                Some(unit) => (Share::Item { at: rule.keys.to_vec(), items: None }, unit.digest),
+                None => plan::key_claim(rule.keys, rule.value),
+            };
+            let claim = claim(reader.host, &hit.real, share, digest);
+            let is_ours = self.is_ours(&claim, rule.value, rule.keys, planned);
+            let portable = words.portable(&rule.text).into_iter().find(|portable| comes_back(rule, portable));
+            if is_ours || portable.is_some() {
+                let rest: Vec<Value> = value::get(unread, rule.keys)
+                    .map(value::items)
+                    .unwrap_or_default()
+                    .iter()
+                    .filter(|item| *item != rule.value)
+                    .cloned()
+                    .collect();
+                if rest.is_empty() {
+                    value::remove(unread, rule.keys).is_some()
+                } else {
+                    value::set(unread, rule.keys, rest.into())
+                };
+            }
+            let Some(portable) = portable.filter(|_| !is_ours) else { continue };
+            let keys = ["permissions".to_owned(), rule.effect.to_string()];
+            let listed: indexmap::IndexSet<String> =
+                value::strings(value::get(&draft.keys, &keys)).into_iter().chain([portable]).collect();
+            value::set(&mut draft.keys, &keys, listed.into_iter().collect());
+            claims.push(claim);
+        }
+        claims
+    }
+
+    fn read_value(
+        &mut self,
+        draft: &mut Draft,
+        reader: Reader,
+        hit: &Hit,
+        (keys, _, value): &Spot,
+        planned: &[Entry],
+        unread: &mut Map,
+    ) -> Option<Claim> {
+        let field = reader.route.value.as_ref()?.from.as_ref().filter(|_| value.is_string())?;
+        value::remove(unread, keys)?;
+        let (share, digest) = plan::key_claim(keys, value);
+        let claim = Some(claim(reader.host, &hit.real, share, digest))
+            .filter(|claim| !self.is_ours(claim, value, keys, planned))?;
+        // An edit goes to the spec that set the value.
+        let owner = planned
+            .iter()
+            .find(|entry| entry.keys == *keys)
+            .and_then(|entry| self.spec_at(entry.spec.as_ref()?));
+        let draft = match owner.filter(|spec| spec.path != draft.path) {
+            Some(spec) => self.outcome.drafts.entry(spec.path.clone()).or_insert_with(|| Draft::of(spec)),
+            None => draft,
+        };
+        draft.set_for_host(field, &reader.host.id, (*value).clone());
+        Some(claim)
+    }
+
+    /// A `deny` that another target cannot express would make every sync fail.
+    fn limit_if_refused(&mut self, draft: &mut Draft, reader: Reader) {
+        let (host, mut findings) = (&reader.host.id, Vec::new());
+        let Ok(spec) = draft.spec(self.project) else { return };
+        translate::translate(self.project, &[&spec], &Gate::new(self.project, false), &mut findings);
+        if let Some(other) = findings
+            .iter()
+            .find(|finding| finding.level == Level::Refusal)
+            .and_then(|finding| finding.host.as_ref())
+            && self.purpose != super::Purpose::Convert
+        {
+            draft.keys.insert("target".to_owned(), host.as_str().into());
+            let finding = Finding::note(
+                Code::HostOnly,
+                format!(
+                    "the settings stay limited to {host}, since {other} cannot express their `deny` rules"
+                ),
+            );
+            self.outcome.findings.push(
+                finding
+                    .host(host)
+                    .at(&draft.path)
+                    .help("to share them, replace `target` with the `targets` that can"),
+            );
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Hosts read each other's files. Skips the copies that this makes needless, and reports the rest.
+
+use indexmap::IndexMap;
+
+use super::record::Record;
+use super::route::{Part, Piece};
+use super::{Context, Gate, Job};
+use crate::finding::{Code, Finding, Level};
+use crate::path::ProjectPath;
+use crate::spec::{self, Kind, Spec};
+use crate::table::{AlsoReads, Expression, HostId, Overlap};
+use crate::value;
+
+/// `jobs` are those of one spec, one for each host.
+pub fn settle(jobs: &mut [Job], gate: &Gate) {
+    let Some(spec) = jobs.first().and_then(|job| job.spec) else { return };
+    // First the skips, since a copy that is not written cannot arrive twice.
+    for index in 0..jobs.len() {
+        let job = &jobs[index];
+        let stand_in = arrivals(jobs, index)
+            .find(|(rule, piece)| is_equivalent(job, spec, rule, piece))
+            .map(|(_, piece)| piece.path.clone());
+        if let Some(path) = stand_in.filter(|_| spec.filter.admits(&job.context.host.id)) {
+            skip_own_copy(&mut jobs[index], spec, &path);
+        }
+    }
+    let mut twice: IndexMap<&HostId, Vec<String>> = IndexMap::new();
+    let mut findings = Vec::new();
+    for (index, job) in jobs.iter().enumerate() {
+        let host = &job.context.host.id;
+        let foreign: Vec<(&AlsoReads, &Piece)> = arrivals(jobs, index).collect();
+        if let Some((_, piece)) = foreign.first().filter(|_| !spec.filter.admits(host)) {
+            let level = if spec.kind == Kind::Hook { Level::Warning } else { Level::Note };
+            let finding = Finding::new(
+                level,
+                Code::Double,
+                format!("{host} reads {}'s {} too", piece.host.id, spec.kind.plural()),
+            );
+            let help = format!("accept it with `allow-lossy: [{host}.double]`, or turn that off in the host");
+            findings.push(
+                finding
+                    .host(host)
+                    .field("double")
+                    .effect("it gets a spec that is not meant for it")
+                    .help(help),
+            );
+            continue;
+        }
+        let loaded =
+            foreign.iter().filter(|(rule, _)| rule.overlap == Overlap::Both).map(|(_, piece)| *piece);
+        let mut paths: Vec<String> =
+            loaded.chain(main_pieces(job).take(1)).map(|piece| piece.path.to_string()).collect();
+        paths.sort();
+        paths.dedup();
+        if paths.len() > 1 && !gate.accepts(host, "double") {
+            twice.insert(host, paths);
+        }
+    }
+    if let Some((host, paths)) = twice.first() {
+        let names = HostId::join(twice.keys().copied(), ", ");
+        let lossy: Vec<String> = twice.keys().map(|host| format!("{host}.double")).collect();
+        let finding = Finding::warning(Code::Double, format!("a spec reaches {names} more than once"))
+            .effect(format!("{host} loads it from {}", paths.join(" and ")))
+            .help(format!(
+                "drop a host that you do not use, or accept it with `allow-lossy: [{}]`",
+                lossy.join(", ")
+            ));
+        findings.push(if twice.len() == 1 { finding.host(host).field("double") } else { finding });
+    }
+    let mut findings: Vec<Finding> = findings.into_iter().map(|finding| spec.own(finding)).collect();
+    gate.weigh(&mut findings);
+    if let Some(job) = jobs.first_mut() {
+        job.findings.append(&mut findings);
+    }
+}
+
+fn main_pieces<'j, 'a>(job: &'j Job<'a>) -> impl Iterator<Item = &'j Piece<'a>> {
+    job.pieces
+        .iter()
+        .filter(|piece| !piece.route.extra && !piece.held && !matches!(piece.part, Part::Copy(_)))
+}
+
+/// The other hosts' pieces that this job's host loads, at paths that it does not write itself.
+fn arrivals<'j, 'a>(
+    jobs: &'j [Job<'a>],
+    index: usize,
+) -> impl Iterator<Item = (&'a AlsoReads, &'j Piece<'a>)> {
+    let (job, kind) = (&jobs[index], jobs[index].spec.map(|spec| spec.kind));
+    let tree = &job.context.project.tree;
+    let is_own = move |path: &ProjectPath| {
+        job.pieces.iter().any(|own| own.path == *path || tree.resolve(&own.path) == tree.resolve(path))
+    };
+    let rules = job
+        .context
+        .host
+        .table
+        .also_reads
+        .values()
+        .filter(move |rule| kind.is_some_and(|kind| rule.kinds.contains(&kind)));
+    rules.flat_map(move |rule| {
+        let others = jobs
+            .iter()
+            .enumerate()
+            .filter(move |(other, _)| *other != index)
+            .flat_map(|(_, other)| main_pieces(other));
+        let read = others
+            .filter(move |piece| rule.path.bind_any(piece.path.as_str()).is_some() && !is_own(&piece.path));
+        read.filter(move |_| rule.when.as_ref().is_none_or(|when| holds(job, when)))
+            .map(move |piece| (rule, piece))
+    })
+}
+
+fn holds(job: &Job, expression: &Expression) -> bool {
+    let context: &Context = job.context;
+    let record = job.spec.map(|spec| Record::of(context, spec)).unwrap_or_default();
+    expression.holds(|name| context.globals.get(name).or_else(|| record.get(name))).unwrap_or(false)
+}
+
+/// Text must be the same text, with the same keys. A hook must not run twice whatever that costs.
+fn is_equivalent(job: &Job, spec: &Spec, rule: &AlsoReads, theirs: &Piece) -> bool {
+    let has_our_keys = |own: &Piece| match (&own.part, &theirs.part) {
+        (Part::Document { fields: ours, .. }, Part::Document { fields, .. }) => {
+            ours.iter().all(|(key, ours)| fields.get(key).is_some_and(|theirs| value::same(ours, theirs)))
+        }
+        _ => !spec.overrides.iter().any(|(host, _)| *host == own.host.id),
+    };
+    let is_plain = || spec::segments(&spec.body).len() == 1 && !spec.body.contains("{{$");
+    rule.equivalent.as_ref().is_some_and(|when| holds(job, when))
+        && (spec.kind == Kind::Hook || (is_plain() && main_pieces(job).all(has_our_keys)))
+}
+
+fn skip_own_copy(job: &mut Job, spec: &Spec, path: &ProjectPath) {
+    let host = &job.context.host.id;
+    let is_native = spec.overrides.iter().any(|(other, _)| other == host);
+    let finding = match is_native {
+        true => Finding::warning(
+            Code::LossyField,
+            format!("{host} runs this hook from `{path}`, so `x-{host}` has no effect"),
+        )
+        .at(spec.place(&format!("x-{host}")))
+        .field(format!("x-{host}"))
+        .help("give each host a hook of its own with `target`"),
+        false => {
+            Finding::note(Code::LeftOut, format!("{host} gets this {} from another host's file", spec.kind))
+                .effect(format!("it reads `{path}`, so it has no copy of its own"))
+        }
+    };
+    job.pieces.clear();
+    job.findings.retain(|finding| finding.level == Level::Error || finding.code != Code::Unsupported);
+    job.findings.push(spec.own(finding.host(host)));
+}

@@ -1,0 +1,202 @@
+//! Permission rules: parsed once into records, then respelled by a table's words.
+
+use serde_json::json;
+
+use super::route::{Run, Skip};
+use crate::finding::{Code, Finding, Level};
+use crate::spec::{Kind, split_tool};
+use crate::table::Fit;
+use crate::value::{self, Map, Value};
+
+/// From the loosest to the strictest.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumIter, strum::EnumString,
+)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Effect {
+    Allow,
+    Ask,
+    Deny,
+}
+
+/// One record of `rules`. `origin` is the field that it came from.
+fn record(effect: Effect, rule: &str, origin: &str) -> Value {
+    json!({ "effect": effect.to_string(), "rule": rule, "origin": origin })
+}
+
+/// The rules of a settings spec, loosest first, protected paths included.
+pub fn of_settings(fields: &Map) -> Vec<Value> {
+    let mut rules = Vec::new();
+    for effect in <Effect as strum::IntoEnumIterator>::iter() {
+        let field = effect.to_string();
+        let listed = value::strings(fields.get(&field));
+        rules.extend(
+            listed.iter().filter(|rule| !rule.ends_with("()")).map(|rule| record(effect, rule, &field)),
+        );
+    }
+    let effect = if value::get(fields, &["protected", "decision"]).is_some_and(|decision| decision == "deny")
+    {
+        Effect::Deny
+    } else {
+        Effect::Ask
+    };
+    for path in protected_paths(fields) {
+        let forms = with_contents(&format!("/{path}"));
+        rules.extend(forms.iter().map(|form| record(effect, &format!("Edit({form})"), "protected")));
+    }
+    rules
+}
+
+fn protected_paths(fields: &Map) -> Vec<String> {
+    let paths = value::strings(value::get(fields, &["protected", "paths"]));
+    paths.iter().map(|path| path.trim_start_matches("./").trim_start_matches('/').to_owned()).collect()
+}
+
+/// The protected paths, and all below them, as one extended regular expression.
+pub fn protected_pattern(fields: &Map) -> Option<String> {
+    let one = |path: &String| {
+        let escaped: String = path
+            .trim_end_matches('/')
+            .chars()
+            .flat_map(|c| ".^$+(){}[]|\\".contains(c).then_some('\\').into_iter().chain([c]))
+            .collect();
+        escaped
+            .replace('?', "[^/]")
+            .replace("**/", "\0")
+            .replace("**", "\x01")
+            .replace('*', "[^/]*")
+            .replace('\0', "(.*/)?")
+            .replace('\x01', ".*")
+    };
+    let paths = protected_paths(fields);
+    (!paths.is_empty()).then(|| format!("^({})(/.*)?$", paths.iter().map(one).collect::<Vec<_>>().join("|")))
+}
+
+/// A path that is, or may be, a folder covers what is in it.
+fn with_contents(path: &str) -> Vec<String> {
+    let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+    let below = || {
+        if path.trim_end_matches('/').contains('/') {
+            format!("{}/**", path.trim_end_matches('/'))
+        } else {
+            format!("**/{name}/**")
+        }
+    };
+    match path.ends_with('/') {
+        true => vec![below()],
+        false if name.contains(['.', '*']) => vec![path.to_owned()],
+        false => vec![path.to_owned(), below()],
+    }
+}
+
+/// Gitignore patterns as read denials, and the negations, which have no such form.
+pub fn of_patterns(text: &str) -> (Vec<Value>, Vec<String>) {
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let (negations, patterns): (Vec<&str>, Vec<&str>) = lines.partition(|line| line.starts_with('!'));
+    let forms = patterns.into_iter().flat_map(|pattern| with_contents(pattern.trim_start_matches('\\')));
+    (
+        forms.map(|form| record(Effect::Deny, &format!("Read({form})"), "body")).collect(),
+        negations.into_iter().map(str::to_owned).collect(),
+    )
+}
+
+/// One spelling for what has several, so that words need to know only that one: `x *` for `x:*`,
+/// and `/x/y` for a path from the project's root.
+pub fn normal_form(rule: &str) -> String {
+    match split_tool(rule) {
+        (tool, Some("*")) => tool.to_owned(),
+        (tool @ "Bash", Some(command)) => format!(
+            "{tool}({})",
+            command.strip_suffix(":*").map_or_else(|| command.to_owned(), |prefix| format!("{prefix} *"))
+        ),
+        (tool @ ("Read" | "Edit" | "Write"), Some(path)) => {
+            let is_anchored = path.starts_with("./")
+                || (path.contains('/') && !path.starts_with(['/', '~']) && !path.starts_with("**/"));
+            format!("{tool}({}{})", if is_anchored { "/" } else { "" }, path.trim_start_matches("./"))
+        }
+        _ => rule.strip_suffix("__*").filter(|server| server.contains("__")).unwrap_or(rule).to_owned(),
+    }
+}
+
+impl Run<'_, '_> {
+    /// The native rules of the spec, as records for a route to run on. Reports the rest.
+    pub fn permissions(&mut self, list: &str) -> Result<Vec<Map>, Skip> {
+        let words = self.word_list(list)?;
+        let rules: Vec<Value> = self.get("rules").map(value::items).unwrap_or_default().to_vec();
+        let mut records = Vec::new();
+        for rule in &rules {
+            let [effect, text, origin] =
+                ["effect", "rule", "origin"].map(|key| rule[key].as_str().unwrap_or_default());
+            let Ok(effect) = effect.parse::<Effect>() else { continue };
+            // Another route of this host sees to these.
+            if self.route.drops.contains_key(origin) {
+                continue;
+            }
+            self.honour(origin);
+            let (forms, fit) = words.lookup(&normal_form(text)).unwrap_or_default();
+            let forms = if fit == Fit::Verbatim { vec![text.to_owned()] } else { forms };
+            let is_taken =
+                self.route.effects.as_ref().is_none_or(|effects| effects.contains(&effect.to_string()));
+            if forms.is_empty() || !is_taken {
+                self.lose_permission(effect, text, origin);
+                continue;
+            }
+            if fit == Fit::Wider {
+                self.widen_permission(effect, text, origin, &forms);
+            }
+            for form in &forms {
+                let (tool, pattern) = split_tool(form);
+                let argv = pattern.and_then(shlex::split);
+                let record = json!({ "effect": effect.to_string(), "rule": form, "tool": tool, "pattern": pattern, "argv": argv });
+                records.extend(record.as_object().cloned());
+            }
+        }
+        Ok(records)
+    }
+
+    fn report_permission(&mut self, origin: &str, rule: &str, finding: Finding) {
+        let written = split_tool(rule)
+            .1
+            .map(|pattern| pattern.trim_start_matches("**/").trim_end_matches("/**").trim_start_matches('/'));
+        let place = self.spec.map(|spec| {
+            written
+                .filter(|text| spec.source.text.contains(text))
+                .map_or_else(|| spec.place(origin), |text| spec.source.at_text(text))
+        });
+        self.findings.push(Finding { place, ..finding.field(origin) });
+    }
+
+    fn lose_permission(&mut self, effect: Effect, rule: &str, origin: &str) {
+        let host = &self.host().id;
+        let is_binding = origin != "protected" && self.spec.is_some_and(|spec| spec.kind == Kind::Settings);
+        let (level, code, outcome) = match effect {
+            Effect::Allow => (Level::Warning, Code::LossyField, "it needs the usual approval"),
+            Effect::Deny if is_binding => (Level::Refusal, Code::LossyField, "the host would not deny it"),
+            Effect::Ask | Effect::Deny => {
+                (Level::Warning, Code::AccessWidens, "access widens: the host's own default applies")
+            }
+        };
+        let finding = Finding::new(level, code, format!("{host} cannot express `{effect}` for `{rule}`"))
+            .effect(outcome);
+        let help = format!(
+            "move it to a spec with `targets-exclude: [{host}]`, or accept it with `allow-lossy: [{host}.{origin}]`"
+        );
+        self.report_permission(origin, rule, finding.help(help));
+    }
+
+    fn widen_permission(&mut self, effect: Effect, rule: &str, origin: &str, forms: &[String]) {
+        let (host, forms) = (&self.host().id, forms.join("`, `"));
+        let message = format!("{host} has no exact form of `{rule}`");
+        let finding = match effect {
+            Effect::Allow => Finding::warning(Code::AccessWidens, message)
+                .effect(format!("access widens: `{forms}` allows more"))
+                .help(format!(
+                    "accept it with `allow-lossy: [{host}.allow]`, or move it to a spec that excludes {host}"
+                )),
+            Effect::Ask | Effect::Deny => {
+                Finding::note(Code::Caveat, message).effect(format!("`{forms}` is stricter"))
+            }
+        };
+        self.report_permission(origin, rule, finding);
+    }
+}

@@ -1,0 +1,43 @@
+import { spawnSync } from "node:child_process";
+
+const hook = {{ native | json }};
+
+// Gives each command the event as JSON on standard input. Exit code 2 blocks, with stderr as the reason.
+function run(directory, session, details = {}) {
+  const input = JSON.stringify({ hook_event_name: hook.event, session_id: session, cwd: directory, ...details });
+  for (const command of hook.commands) {
+    const timeout = (hook.timeout ?? 60) * 1000;
+    const result = spawnSync("sh", ["-c", command], { cwd: directory, input, timeout, encoding: "utf8" });
+    if (result.status === 2) {
+      throw new Error(result.stderr.trim() || "Blocked by a hook");
+    }
+  }
+}
+
+export const HostmapHook = async ({ directory }) => {
+  if (hook.event.startsWith("tool.")) {
+    return {
+      [hook.event]: async (input, output) => {
+        if (hook.matcher && hook.matcher !== "*" && !new RegExp(`^(?:${hook.matcher})$`).test(input.tool)) return;
+        const args = input.args ?? output.args ?? {};
+        run(directory, input.sessionID, { tool_name: input.tool, tool_input: { file_path: args.filePath, ...args } });
+      },
+    };
+  }
+  if (hook.event === "chat.message" || hook.event.startsWith("experimental.")) {
+    return {
+      [hook.event]: async (input, output) =>
+        run(directory, input.sessionID, { prompt: output.parts?.map((part) => part.text ?? "").join("") }),
+    };
+  }
+  return {
+    event: async ({ event }) => {
+      if (event.type !== hook.event) return;
+      try {
+        run(directory, event.properties?.sessionID ?? event.properties?.info?.id);
+      } catch (error) {
+        console.error(error.message);
+      }
+    },
+  };
+};

@@ -1,0 +1,1 @@
+prefix_rule(pattern = {{ argv | json }}, decision = {{ decision | json }})
