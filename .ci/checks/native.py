@@ -18,6 +18,8 @@ from workspace import data, files, fill
 OUR_FILES = re.compile(r"hostmap\.yaml|\.hostmap/.*")
 # Keys that describe a structured file and set nothing.
 FILE_KEYS = ("$schema", "version")
+# Maps that hold rules beside unrelated preferences, so each of their keys is a setting of its own.
+SETTING_GROUPS = ("permissions",)
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,8 @@ def hooks(source: Fields, events: Fields, file: str) -> Iterator[Item]:
         for group in events[event]:
             for handler in group.get("hooks", [{}]):
                 fields = beside | {key: value for key, value in group.items() if key != "hooks"} | handler
+                if fields.get("event") == event:  # it only repeats the list that it stands in
+                    del fields["event"]
                 runs = next((fields[key] for key in ("command", "bash", "url", "prompt") if key in fields), "")
                 yield item(source, f"{event} {runs}", fields, "", file)
 
@@ -68,6 +72,8 @@ def entries(sources: list[Fields], document: Fields, file: str) -> Iterator[Item
         else:
             for name, fields in rest.pop(source["at"], {}).items():
                 yield item(source, name, fields, "", file)
+    for group in SETTING_GROUPS:
+        rest |= {f"{group}.{key}": value for key, value in rest.pop(group, {}).items()}
     for key, value in rest.items():
         if value not in ([], {}):
             yield Item("setting", key, plain_fields({key: value}, {}), file)

@@ -51,6 +51,7 @@
     claude/diet103-claude-code-infrastructure-showcase:
       - .claude/settings.json setting enableAllProjectMcpServers (lost)
       - .claude/settings.json setting enabledMcpjsonServers (lost)
+      - .claude/settings.json setting permissions.defaultMode (lost)
     gemini/google-gemini-gemini-cli:
       - .gemini/settings.json setting experimental (lost)
       - .gemini/settings.json setting general (lost)
@@ -60,8 +61,99 @@
       - .gemini/settings.json setting ui (lost)
     gemini/oaknational-oak-python-starter:
       - .gemini/settings.json setting experimental (lost)
+    codex/Mr-DooSun-fastapi-agent-blueprint:
+      - .codex/config.toml setting sandbox_mode (lost)
+      - .codex/config.toml setting approval_policy (lost)
+      - .codex/config.toml setting web_search (lost)
+      - .codex/config.toml setting features (lost)
+      - .codex/config.toml setting profiles (lost)
+    codex/affaan-m-everything-claude-code:
+      - .codex/config.toml setting approval_policy (lost)
+      - .codex/config.toml setting sandbox_mode (lost)
+      - .codex/config.toml setting web_search (lost)
+      - .codex/config.toml setting notify (lost)
+      - .codex/config.toml setting persistent_instructions (lost)
+      - .codex/config.toml setting features (lost)
+      - .codex/config.toml setting profiles (lost)
+      - .codex/config.toml setting agents (lost)
+    codex/oaknational-oak-python-starter:
+      - .codex/config.toml setting features (lost)
+      - .codex/config.toml setting agents (lost)
+    opencode/Ardakilic-BrewForm:
+      - .opencode/opencode.jsonc setting instructions (lost)
+      - .opencode/opencode.jsonc setting plugin (lost)
+    opencode/SAP-e-mobility-charging-stations-simulator:
+      - .opencode/opencode.jsonc setting formatter (lost)
+    opencode/affaan-m-everything-claude-code:
+      - .opencode/opencode.json setting small_model (lost)
+      - .opencode/opencode.json setting default_agent (lost)
+      - .opencode/opencode.json setting instructions (lost)
+      - .opencode/opencode.json setting plugin (lost)
+      - .opencode/opencode.json setting skills (lost)
 
-- reason: Permissions are not imported. Import names the key, and it stays in the settings file.
+- reason: Agents and commands inside `opencode.json` are not imported. Import names both keys, and they stay there.
   differences:
-    claude/diet103-claude-code-infrastructure-showcase:
-      - .claude/settings.json setting permissions (lost)
+    opencode/affaan-m-everything-claude-code:
+      - .opencode/opencode.json agent build (lost)
+      - .opencode/opencode.json agent planner (lost)
+      - .opencode/opencode.json agent architect (lost)
+      - .opencode/opencode.json agent code-reviewer (lost)
+      - .opencode/opencode.json agent security-reviewer (lost)
+      - .opencode/opencode.json agent tdd-guide (lost)
+      - .opencode/opencode.json agent build-error-resolver (lost)
+      - .opencode/opencode.json agent e2e-runner (lost)
+      - .opencode/opencode.json agent doc-updater (lost)
+      - .opencode/opencode.json agent refactor-cleaner (lost)
+      - .opencode/opencode.json agent go-reviewer (lost)
+      - .opencode/opencode.json agent go-build-resolver (lost)
+      - .opencode/opencode.json agent database-reviewer (lost)
+      - .opencode/opencode.json agent cpp-reviewer (lost)
+      - .opencode/opencode.json agent cpp-build-resolver (lost)
+      - .opencode/opencode.json agent docs-lookup (lost)
+      - .opencode/opencode.json agent harness-optimizer (lost)
+      - .opencode/opencode.json agent java-reviewer (lost)
+      - .opencode/opencode.json agent java-build-resolver (lost)
+      - .opencode/opencode.json agent kotlin-reviewer (lost)
+      - .opencode/opencode.json agent kotlin-build-resolver (lost)
+      - .opencode/opencode.json agent loop-operator (lost)
+      - .opencode/opencode.json agent python-reviewer (lost)
+      - .opencode/opencode.json agent rust-reviewer (lost)
+      - .opencode/opencode.json agent rust-build-resolver (lost)
+      - .opencode/opencode.json command plan (lost)
+      - .opencode/opencode.json command tdd (lost)
+      - .opencode/opencode.json command code-review (lost)
+      - .opencode/opencode.json command security (lost)
+      - .opencode/opencode.json command build-fix (lost)
+      - .opencode/opencode.json command e2e (lost)
+      - .opencode/opencode.json command refactor-clean (lost)
+      - .opencode/opencode.json command orchestrate (lost)
+      - .opencode/opencode.json command learn (lost)
+      - .opencode/opencode.json command checkpoint (lost)
+      - .opencode/opencode.json command verify (lost)
+      - .opencode/opencode.json command eval (lost)
+      - .opencode/opencode.json command update-docs (lost)
+      - .opencode/opencode.json command update-codemaps (lost)
+      - .opencode/opencode.json command test-coverage (lost)
+      - .opencode/opencode.json command setup-pm (lost)
+      - .opencode/opencode.json command go-review (lost)
+      - .opencode/opencode.json command go-test (lost)
+      - .opencode/opencode.json command go-build (lost)
+      - .opencode/opencode.json command skill-create (lost)
+      - .opencode/opencode.json command instinct-status (lost)
+      - .opencode/opencode.json command instinct-import (lost)
+      - .opencode/opencode.json command instinct-export (lost)
+      - .opencode/opencode.json command evolve (lost)
+      - .opencode/opencode.json command promote (lost)
+      - .opencode/opencode.json command projects (lost)
+
+- reason: One server spec serves both Copilot's editor and its command line, which read different files.
+  differences:
+    copilot/github-awesome-copilot:
+      - .github/mcp.json mcp github-agentic-workflows (added)
+    copilot/microsoft-vscode-copilot-chat:
+      - .github/mcp.json mcp vscode-playwright-mcp (added)
+
+- reason: A README without frontmatter is not a spec. Import names it, and it stays where it is.
+  differences:
+    opencode/darrenhinde-OpenAgentsControl:
+      - .opencode/command/openagents/new-agents/README.md (lost)
