@@ -80,8 +80,17 @@ events:
   workspaceOpen: {}
 
 routes:
-  instructions: { like: common.instructions, cases: null, import: { from: [[., .cursorrules]] } }
-  model-tiers:  { like: common.model-tiers }
+  instructions:
+    like: common.instructions
+    import: { from: [[., .cursorrules]] }
+    cases:
+      replaced:
+        when: legacy
+        finding:
+          level: note
+          says: cursor has no entry point in an agnostic-ai project
+          help: it reads the `AGENTS.md` or `CLAUDE.md` of any other target
+  model-tiers:  { like: common.model-tiers, when: tiers and not legacy }
   nested-file:  { like: common.scoped-rule, when: null, import: { only: true } }
 
   rule:
@@ -136,7 +145,7 @@ routes:
 
   hook:
     like: common.flat-hook
-    import: { ignores: [version, event, description] }
+    import: { ignores: [version, event] }
     fields:
       type: { default: command }
       command:

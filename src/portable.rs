@@ -127,6 +127,11 @@ impl Portable {
             .find_map(|tool| word_for(&self.matchers, tool))
     }
 
+    /// Whether a word is a capability that no tool stands for.
+    pub fn is_toolless(&self, word: &str) -> bool {
+        self.capabilities.iter().any(|(form, tools)| tools.is_empty() && form.bind_any(word).is_some())
+    }
+
     pub fn is_prose(&self, key: &str) -> bool {
         self.prose_keys.iter().any(|prose| prose == key)
     }

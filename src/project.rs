@@ -48,6 +48,9 @@ impl Project {
     ) -> Option<Self> {
         let catalog = Catalog::load(&tree, findings);
         let templates = Templates::load(&tree, findings);
+        if has_error(findings) {
+            return None;
+        }
         let mut ids = targets(&config, &catalog, findings);
         for target in added.iter().filter_map(|name| catalog.targets(name).or_report(findings)).flatten() {
             let release = ids.entry(target.host).or_default();

@@ -71,7 +71,11 @@ impl Schema {
                 let unknown = |key: &String| Violation {
                     keys: keys.iter().chain([key]).cloned().collect(),
                     message: format!("unknown key `{key}`"),
-                    help: suggest::help(key, known().map(String::as_str)),
+                    help: if known().next().is_some() {
+                        suggest::help(key, known().map(String::as_str))
+                    } else {
+                        help.clone()
+                    },
                     is_unknown_key: true,
                 };
                 return unexpected.iter().map(unknown).collect();
@@ -79,8 +83,23 @@ impl Schema {
             Kind::Enum { options } => {
                 let given = value::text(error.instance()).unwrap_or_default();
                 help = suggest::help(&given, value::strings(Some(options)).iter().map(String::as_str));
+                help.extend(
+                    rule.and_then(|rule| rule["$comment"].as_str())
+                        .filter(|_| help.starts_with("use one of"))
+                        .map(|more| format!("; {more}")),
+                );
                 format!("{subject} cannot be `{given}`")
             }
+            Kind::Required { property } => {
+                let key = value::text(property).unwrap_or_default();
+                let about = rule.and_then(|rule| rule["properties"][&key]["description"].as_str());
+                help = about.map_or(format!("add `{key}`"), |about| format!("add `{key}`. {about}"));
+                format!("{subject} has no `{key}`")
+            }
+            Kind::OneOfNotValid { .. } | Kind::OneOfMultipleValid { .. } => {
+                format!("{subject} does not have the right keys")
+            }
+            Kind::Pattern { .. } => format!("{subject} does not have the right form"),
             Kind::Type { kind: TypeKind::Single(single) } => {
                 format!("{subject} must be {}", noun(&single.to_string()))
             }

@@ -97,6 +97,16 @@ pub fn same(a: &Value, b: &Value) -> bool {
     a == b || canonical(a) == canonical(b)
 }
 
+/// Equal, and with the keys of each map in the same order.
+pub fn identical(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Object(a), Value::Object(b)) => {
+            a.keys().eq(b.keys()) && a.values().zip(b.values()).all(|(a, b)| identical(a, b))
+        }
+        _ => a == b,
+    }
+}
+
 /// A number, as an integer where it is whole.
 pub fn number(n: f64) -> Value {
     if n.fract() == 0.0 && n.abs() < 9e15 { Value::from(n as i64) } else { Value::from(n) }

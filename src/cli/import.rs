@@ -42,9 +42,12 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     let catalog = Catalog::load(&tree, findings);
     let (all, named): (Vec<String>, Vec<String>) = args.hosts.iter().cloned().partition(|name| name == "all");
     let mut ids = project::named(&catalog, &named, findings);
-    ids.extend(if all.is_empty() { Vec::new() } else { catalog.detect(&tree) });
+    if !all.is_empty() {
+        let ledger = Ledger::load(&tree, &mut Vec::new()).unwrap_or_default();
+        ids.extend(catalog.detect(&tree, &|path| !ledger.claims(path).is_empty()));
+    }
     ids.sort();
-    if ids.is_empty() && !has_error(findings) {
+    if ids.is_empty() && config::file_in(&tree).is_none() && !has_error(findings) {
         findings.push(
             Finding::error(Code::NotImported, "no host has files in this folder")
                 .help("run it at the root of your project, or start afresh with `hostmap init`"),

@@ -51,7 +51,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     if has_error(findings) {
         return None;
     }
-    let detected: Vec<String> = catalog.detect(&tree).iter().map(HostId::to_string).collect();
+    let detected: Vec<String> = catalog.detect(&tree, &|_| false).iter().map(HostId::to_string).collect();
     let targets =
         [&args.targets, &detected, &PORTABLE.default_targets].into_iter().find(|names| !names.is_empty())?;
     let written = session.check(write(&tree, &templates, targets, args.demo, detected.is_empty()))?;

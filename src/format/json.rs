@@ -5,7 +5,7 @@ use jsonc_parser::cst::{CstContainerNode, CstInputValue, CstNode, CstObject, Cst
 
 use super::{ListEdit, Source, list_edits};
 use crate::finding::Fallible;
-use crate::value::{Map, Value};
+use crate::value::{self, Map, Value};
 
 const OPTIONS: ParseOptions = ParseOptions {
     allow_comments: true,
@@ -57,7 +57,7 @@ fn edit_object(object: &CstObject, old: &Map, new: &Map) {
     };
     for (key, value) in new {
         match (old.get(key), named(key).pop()) {
-            (Some(was), _) if was == value && (!was.is_object() || was.to_string() == value.to_string()) => {}
+            (Some(was), _) if value::identical(was, value) => {}
             (Some(was), Some(property)) => {
                 if !property.value().is_some_and(|node| edit_inside(&node, was, value)) {
                     property.set_value(input(value));

@@ -60,8 +60,8 @@ pub fn shift_headings(text: &str, by: isize) -> String {
 pub fn close_open_block(text: &str) -> String {
     const PROBE: &str = "\n\nprobe\n";
     let probed = format!("{text}{PROBE}");
-    let open = code_ranges(&probed).pop().filter(|range| range.end + 1 >= probed.len());
-    let fence = open.map(|range| {
+    let unclosed = code_ranges(&probed).pop().filter(|range| range.end + 1 >= probed.len());
+    let fence = unclosed.map(|range| {
         probed[range.start..].chars().take_while(|c| matches!(c, '`' | '~')).collect::<String>()
     });
     fence.map_or_else(|| text.to_owned(), |fence| format!("{}\n{fence}\n", text.trim_end()))

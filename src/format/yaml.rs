@@ -46,7 +46,25 @@ pub fn parse_map(text: &str) -> Result<Map, Error> {
     }
 }
 
+/// The parser takes minutes to refuse brackets that are nested very deeply.
+fn check_depth(text: &str) -> Result<(), Error> {
+    const MOST: usize = 1000;
+    let mut depth = 0_usize;
+    for (at, bracket) in text.match_indices(['[', '{', ']', '}']) {
+        depth = if matches!(bracket, "[" | "{") { depth + 1 } else { depth.saturating_sub(1) };
+        if depth > MOST {
+            return Err(Error {
+                line: text[..at].matches('\n').count() + 1,
+                column: 1,
+                detail: "its brackets nest too deeply".to_owned(),
+            });
+        }
+    }
+    Ok(())
+}
+
 pub fn parse_value(text: &str) -> Result<Value, Error> {
+    check_depth(text)?;
     let parsed = serde_yaml::from_str::<serde_yaml::Value>(text).and_then(|mut value| {
         value.apply_merge()?;
         Ok(value)

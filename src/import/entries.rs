@@ -85,7 +85,7 @@ impl<'a> Importer<'a> {
             if !keys.is_empty() {
                 self.leave(
                     format!("{path} ({})", keys.join(", ")),
-                    "no table reads these keys, and sync leaves them alone",
+                    "specs have no form for these keys, so they stay yours",
                 );
             }
         }

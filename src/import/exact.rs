@@ -203,10 +203,9 @@ impl<'a> Importer<'a> {
         let fenced = lines.map(|(line, differs)| {
             if differs { format!("::target {host}\n{line}\n::end\n") } else { format!("{line}\n") }
         });
-        let fenced = Draft::with_body(
-            draft,
-            fenced.collect::<String>().replace(&format!("::end\n::target {host}\n"), ""),
-        );
+        let body = fenced.collect::<String>().replace(&format!("::end\n::target {host}\n"), "");
+        let mut fenced = draft.clone();
+        fenced.body = body;
         let finding = if comes_back(&fenced)? == portable {
             *draft = fenced;
             Finding::new(
@@ -236,12 +235,4 @@ fn is_shared_model(item: &Item, model: &Value) -> bool {
     let names = [&item.reader.host.table.models.takes, &PORTABLE.vendor_models];
     let [is_taken, is_vendors] = names.map(|names| names.as_ref().is_some_and(|names| names.is_match(name)));
     is_taken && (is_default || is_vendors)
-}
-
-impl Draft {
-    fn with_body(draft: &Self, body: String) -> Self {
-        let mut copy = draft.clone();
-        copy.body = body;
-        copy
-    }
 }

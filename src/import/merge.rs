@@ -4,17 +4,17 @@ use std::collections::HashSet;
 
 use indexmap::IndexSet;
 
-use super::draft::{Draft, x_key};
+use super::draft::Draft;
 use super::exact::Refusal;
 use super::item::Item;
 use super::naming::Group;
+use super::remarks::remarks;
 use super::{Importer, Purpose, fences};
-use crate::finding::{Code, Finding};
 use crate::format::meaning::tidy;
 use crate::portable::{Loss, PORTABLE};
 use crate::spec::{self, Kind, Spec};
 use crate::table::HostId;
-use crate::value::{self, Map, Value};
+use crate::value::{self, Value};
 
 /// One host's item, and the draft that would give it back.
 struct Version<'a> {
@@ -291,55 +291,4 @@ fn merge_models(draft: &mut Draft, versions: &[&Version]) {
     for (version, model) in versions.iter().filter_map(|version| Some((version, own(version)?))) {
         draft.set_for_host("model", version.host(), model);
     }
-}
-
-/// What the user should know about a spec that was imported from this item.
-fn remarks(draft: &Draft, item: &Item) -> Vec<Finding> {
-    let (host, kind) = (&item.reader.host.id, draft.kind);
-    let mut findings = Vec::new();
-    for key in draft.overrides(host).keys().filter(|key| *key != "name") {
-        let field = PORTABLE.canonical(kind, key);
-        if draft.keys.contains_key(field) {
-            let finding = Finding::warning(
-                Code::HiddenValue,
-                format!("`{}.{key}` hides the portable `{field}`", x_key(host)),
-            );
-            findings.push(
-                finding
-                    .effect(format!("a change to `{field}` does not reach {host}"))
-                    .help("remove the override if the portable value will do"),
-            );
-        } else if PORTABLE.field(kind, field).is_some_and(|field| field.widens) {
-            let finding = Finding::warning(
-                Code::AccessWidens,
-                format!("`{key}` is in {host}'s own words, and only {host} gets it"),
-            );
-            findings.push(
-                finding.effect("access widens on any other host").help(format!("add a portable `{field}`")),
-            );
-        }
-    }
-    if kind == Kind::Hook {
-        let finding = Finding::note(
-            Code::HostOnly,
-            format!("the hook stays limited to {host}, whose input its command reads"),
-        );
-        findings.push(match portable_form(&draft.keys) {
-            Some(form) => {
-                finding.help(format!("to share it, replace `event`, `matcher` and `target` with {form}"))
-            }
-            None => finding,
-        });
-    }
-    let name = draft.keys.get("name").and_then(value::text).unwrap_or_else(|| draft.path.stem().to_owned());
-    findings
-        .into_iter()
-        .map(|finding| Finding { spec: Some((kind, name.clone())), ..finding.host(host).at(&draft.path) })
-        .collect()
-}
-
-fn portable_form(keys: &Map) -> Option<String> {
-    let on = PORTABLE.event_for(keys.get("event")?.as_str()?)?;
-    let group = keys.get("matcher").and_then(Value::as_str).and_then(|matcher| PORTABLE.matcher_for(matcher));
-    Some(format!("`on: {on}`{}", group.map(|group| format!(" and `match: {group}`")).unwrap_or_default()))
 }

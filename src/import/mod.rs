@@ -10,6 +10,7 @@ mod find;
 mod item;
 mod merge;
 mod naming;
+mod remarks;
 mod secrets;
 mod sections;
 mod settings;
@@ -90,7 +91,16 @@ pub fn import(project: &Project, hosts: &[&Host], ledger: &Ledger, purpose: Purp
     importer.read_entries(&hosts);
     importer.place_fresh();
     hosts.iter().for_each(|host| importer.list_unread(host));
-    importer.outcome
+    let mut outcome = importer.outcome;
+    // One host may have read what another had no use for.
+    let taken: HashSet<&str> = outcome
+        .claims
+        .iter()
+        .filter(|claim| claim.share == Share::File)
+        .map(|claim| claim.path.as_str())
+        .collect();
+    outcome.left.retain(|what, _| !taken.contains(what.as_str()));
+    outcome
 }
 
 impl<'a> Importer<'a> {

@@ -20,6 +20,14 @@ pub struct Group<'a> {
     pub existing: Option<&'a Spec>,
 }
 
+type Groups<'a> = IndexMap<(Kind, String), Group<'a>>;
+
+/// What is left of a name on the strictest host. `Code Reviewer` and `code-reviewer` are one agent.
+fn identity(kind: Kind, name: &str) -> String {
+    let lower = name.to_lowercase();
+    Some(slug(&lower)).filter(|slug| kind == Kind::Agent && !slug.is_empty()).unwrap_or(lower)
+}
+
 pub fn slug(text: &str) -> String {
     let mut spaced = String::new();
     for c in text.chars() {
@@ -100,8 +108,56 @@ fn scopes_agree(a: &Map, b: &Map) -> bool {
 
 impl<'a> Importer<'a> {
     pub fn group(&mut self, items: Vec<Item<'a>>) -> Vec<Group<'a>> {
-        let mut groups: IndexMap<(Kind, String), Group> = IndexMap::new();
-        let real = |item: &Item| {
+        let mut groups = Groups::new();
+        for item in items {
+            let (kind, name) = (item.reader.kind, self.name_for(&item, &groups));
+            let existing = self.spec_named(kind, &name);
+            let group = groups.entry((kind, identity(kind, &name))).or_insert_with(|| Group {
+                kind,
+                name: existing.map_or(&name, |spec| &spec.name).clone(),
+                items: Vec::new(),
+                existing,
+            });
+            let is_twin = |other: &&Item| {
+                std::ptr::eq(other.reader.route, item.reader.route) && !self.is_same_item(other, &item)
+            };
+            if group.name != name && kind != Kind::Agent {
+                let rival =
+                    group.existing.map(|spec| spec.path.to_string()).or(group.items.first().map(Item::label));
+                let message = format!(
+                    "`{}` and `{}` have names that differ only in case",
+                    rival.unwrap_or_default(),
+                    item.label()
+                );
+                let finding = Finding::error(Code::DuplicateName, message)
+                    .help("rename one of them, or give both the same name to merge them");
+                self.outcome.findings.push(item.own(finding));
+            // The same thing twice is one thing, and both copies are taken over.
+            } else if let Some(twin) = group
+                .items
+                .iter()
+                .find(is_twin)
+                .filter(|twin| (&twin.fields, &twin.body) != (&item.fields, &item.body))
+            {
+                self.leave(
+                    item.label(),
+                    format!("`{}` is the {kind} `{name}` too; merge them, or rename one", twin.label()),
+                );
+            } else {
+                group.items.push(item);
+            }
+        }
+        groups.into_values().filter(|group| !group.items.is_empty()).collect()
+    }
+
+    fn spec_named(&self, kind: Kind, name: &str) -> Option<&'a Spec> {
+        let wanted = identity(kind, name);
+        self.project.specs.iter().find(|spec| spec.kind == kind && identity(kind, &spec.name) == wanted)
+    }
+
+    /// Whether two hosts, or two links, have led to the very same place.
+    fn is_same_item(&self, a: &Item, b: &Item) -> bool {
+        let place = |item: &Item| {
             (
                 self.project.tree.resolve(&item.path).ok(),
                 item.keys.clone(),
@@ -109,76 +165,41 @@ impl<'a> Importer<'a> {
                 item.known.get("name").cloned(),
             )
         };
-        for item in items {
-            let (kind, fields) = (item.reader.kind, item.reading().fields);
-            let plain = name_of(&item, &fields);
-            let existing = |name: &str| {
-                self.project
-                    .specs
-                    .iter()
-                    .find(|spec| spec.kind == kind && spec.name.to_lowercase() == name.to_lowercase())
-            };
-            // No host shows the name of a rule or a hook, so these can be renamed until they are unique.
-            let is_free_to_name = matches!(kind, Kind::Rule | Kind::Hook | Kind::Ignore);
-            let can_join = |other: &Item| {
-                real(other) == real(&item)
-                    || !item.is_distinct
-                        && other.reader.host.id != item.reader.host.id
-                        && scopes_agree(&fields, &other.reading().fields)
-            };
-            let fits = |name: &String| {
-                groups
-                    .get(&(kind, name.to_lowercase()))
-                    .is_none_or(|group| group.name == *name && group.items.iter().all(can_join))
-                    && existing(name).is_none_or(|spec| {
-                        !item.is_distinct && spec.name == *name && scopes_agree(&fields, &spec.fields)
-                    })
-            };
-            let prefix = ["scope", FOLDERS]
-                .iter()
-                .find_map(|slot| item.bound.get(*slot))
-                .map(|folder| format!("{}-{plain}", slug(folder)));
-            let hosted = (kind == Kind::Hook).then(|| format!("{plain}-{}", item.reader.host.id));
-            let mut names = [plain.clone()]
-                .into_iter()
-                .chain(prefix)
-                .chain(hosted)
-                .chain((2..).map(|number| format!("{plain}-{number}")));
-            let name = if is_free_to_name { names.find(fits).unwrap_or_default() } else { plain.clone() };
-            let group = groups.entry((kind, name.to_lowercase())).or_insert_with(|| Group {
-                kind,
-                name: name.clone(),
-                items: Vec::new(),
-                existing: existing(&name),
-            });
-            let rival = group.items.first().filter(|_| group.name != name).map(Item::label);
-            if let Some(rival) =
-                rival.or(group.existing.filter(|spec| spec.name != name).map(|spec| spec.path.to_string()))
-            {
-                let finding = Finding::error(
-                    Code::DuplicateName,
-                    format!("`{rival}` and `{}` have names that differ only in case", item.label()),
-                );
-                self.outcome.findings.push(
-                    item.own(finding.help("rename one of them, or give both the same name to merge them")),
-                );
-            } else if let Some(twin) = group.items.iter().find(|other| {
-                std::ptr::eq(other.reader.route, item.reader.route) && real(other) != real(&item)
-            }) {
-                // The same thing twice is one thing, and both copies are taken over.
-                if (&twin.fields, &twin.body) == (&item.fields, &item.body) {
-                    group.items.push(item);
-                } else {
-                    self.outcome.left.insert(
-                        item.label(),
-                        format!("`{}` is the {kind} `{name}` too; rename one of them", twin.label()),
-                    );
-                }
-            } else {
-                group.items.push(item);
-            }
+        place(a) == place(b)
+    }
+
+    /// No host shows the name of a rule or a hook, so these are renamed until only what is one item shares a name.
+    fn name_for(&self, item: &Item, groups: &Groups) -> String {
+        let (kind, fields) = (item.reader.kind, item.reading().fields);
+        let plain = name_of(item, &fields);
+        if !matches!(kind, Kind::Rule | Kind::Hook | Kind::Ignore) {
+            return plain;
         }
-        groups.into_values().filter(|group| !group.items.is_empty()).collect()
+        let can_join = |other: &Item| {
+            let is_elsewhere = !item.is_distinct && other.reader.host.id != item.reader.host.id;
+            self.is_same_item(other, item) || (is_elsewhere && scopes_agree(&fields, &other.reading().fields))
+        };
+        let fits = |name: &String| {
+            groups
+                .get(&(kind, identity(kind, name)))
+                .is_none_or(|group| group.name == *name && group.items.iter().all(can_join))
+                && self.spec_named(kind, name).is_none_or(|spec| {
+                    !item.is_distinct && spec.name == *name && scopes_agree(&fields, &spec.fields)
+                })
+        };
+        let prefixed = ["scope", FOLDERS]
+            .iter()
+            .find_map(|slot| item.bound.get(*slot))
+            .map(|folder| format!("{}-{plain}", slug(folder)));
+        let hosted = (kind == Kind::Hook).then(|| format!("{plain}-{}", item.reader.host.id));
+        let numbered = (2..).map(|number| format!("{plain}-{number}"));
+        [plain.clone()]
+            .into_iter()
+            .chain(prefixed)
+            .chain(hosted)
+            .chain(numbered)
+            .find(fits)
+            .unwrap_or_default()
     }
 
     /// A path for a new spec that no file has, and that every system can check out.

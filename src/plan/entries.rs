@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 
-use super::draft::{Conflict, Draft};
+use super::draft::Draft;
 use super::ledger::{Claim, Share};
 use super::{After, Backup};
 use crate::digest::Digest;
@@ -13,39 +13,11 @@ use crate::format::{Format, Source, conflict};
 use crate::translate::Entry;
 use crate::value::{self, Map, Value};
 
-type Keys = Vec<String>;
-
 /// What is planned and what is claimed at one address.
 #[derive(Default)]
 pub struct Spot<'a> {
     pub entries: Vec<&'a Entry>,
     pub claims: Vec<&'a Claim>,
-}
-
-/// The path below `value` of everything in it that is not a map with keys.
-fn leaves(value: &Value) -> Vec<(Keys, &Value)> {
-    let Some(map) = value.as_object().filter(|map| !map.is_empty()) else { return vec![(Vec::new(), value)] };
-    let below = map.iter().flat_map(|(key, item)| {
-        leaves(item).into_iter().map(move |(keys, leaf)| ([vec![key.clone()], keys].concat(), leaf))
-    });
-    below.collect()
-}
-
-fn leaf<'a>(value: &'a Value, keys: &[String]) -> Option<&'a Value> {
-    keys.iter().try_fold(value, |value, key| value.get(key))
-}
-
-/// Covers only the given keys of a value, so that others may be added to it.
-fn digest_of(value: &Value, keys: &[Keys]) -> Digest {
-    Digest::of_value(&keys.iter().map(|keys| leaf(value, keys).cloned()).collect())
-}
-
-/// The share and digest with which we claim an entry that is not a list item.
-pub fn key_claim(at: &[String], value: &Value) -> (Share, Digest) {
-    let mut keys: Vec<Keys> = leaves(value).into_iter().map(|(keys, _)| keys).collect();
-    keys.sort();
-    let digest = digest_of(value, &keys);
-    (Share::Key { at: at.to_vec(), keys }, digest)
 }
 
 /// A file that holds these entries and nothing else.
@@ -85,7 +57,7 @@ impl<'a> Draft<'a> {
         match conflict.zip(other_side) {
             // The sides differ in more than our entries, which is for the user to settle.
             Some(((_, finding), theirs)) if theirs != document => return Err(finding.into()),
-            None if serde_json::to_string(&document).ok() == serde_json::to_string(&old).ok() => {
+            None if value::identical(&document.clone().into(), &old.clone().into()) => {
                 return Ok(());
             }
             _ => {}
@@ -195,69 +167,6 @@ impl<'a> Draft<'a> {
         self.planner.legacy.wrote(self.path, bytes, document, at, value)
     }
 
-    fn put(&mut self, document: &mut Map, entry: &Entry, claims: &[&Claim]) {
-        let at = &entry.keys;
-        let wanted = leaves(&entry.value);
-        if let Some(present) = value::get(document, at).filter(|present| !present.is_null()).cloned() {
-            let mut ours = our_keys(claims, Some(&present));
-            let is_right = |keys: &Keys, value: &Value| {
-                leaf(&present, keys).is_some_and(|found| value::same(found, value))
-            };
-            let is_free = |keys: &Keys| {
-                !ours.is_empty()
-                    && (leaf(&present, keys).is_none() || ours.iter().any(|own| own.starts_with(keys)))
-            };
-            if !wanted.iter().all(|(keys, value)| is_right(keys, value) || is_free(keys)) {
-                if claims.is_empty() && self.inherits(document, at, &present) {
-                    self.backup = Backup::InState;
-                } else if !self
-                    .overrules(if claims.is_empty() { Conflict::Foreign } else { Conflict::Edited }, at)
-                {
-                    return self.kept.extend(claims.iter().copied().cloned());
-                }
-                ours = our_keys(claims, None);
-                if claims.is_empty() {
-                    value::set(document, at, entry.value.clone());
-                }
-            }
-            for keys in ours.into_iter().filter(|own| wanted.iter().all(|(keys, _)| keys != *own)) {
-                value::remove(document, &[at.as_slice(), keys].concat());
-            }
-        }
-        for (keys, value) in wanted {
-            let keys = [at.clone(), keys].concat();
-            let is_right = value::get(document, &keys).is_some_and(|found| value::same(found, value));
-            if !is_right && !value::set(document, &keys, value.clone()) {
-                self.backup = Backup::InState;
-                value::set(document, at, entry.value.clone());
-            }
-        }
-        let (share, digest) = key_claim(at, &entry.value);
-        self.claim(share, digest, &entry.hosts);
-    }
-
-    fn take_out(&mut self, document: &mut Map, at: &[String], claims: &[&Claim]) {
-        let all = our_keys(claims, None);
-        let Some(present) =
-            value::get(document, at).filter(|present| all.iter().any(|keys| leaf(present, keys).is_some()))
-        else {
-            return;
-        };
-        let mut ours = our_keys(claims, Some(present));
-        if ours.is_empty() {
-            if !self.overrules(Conflict::Edited, at) {
-                return self.kept.extend(claims.iter().copied().cloned());
-            }
-            ours = all;
-        }
-        for keys in ours {
-            value::remove(document, &[at, keys].concat());
-        }
-        if value::get(document, at).is_some() {
-            self.report_remnant(at);
-        }
-    }
-
     pub fn report_remnant(&mut self, at: &[String]) {
         let message =
             format!("`{}` in `{}` is no longer generated, but holds your changes", at.join("."), self.path);
@@ -268,22 +177,6 @@ impl<'a> Draft<'a> {
                 .help("remove them if they are of no use alone"),
         );
     }
-}
-
-/// The keys that the claims cover. With `present`, only of the claims that it still bears out.
-fn our_keys<'a>(claims: &[&'a Claim], present: Option<&Value>) -> Vec<&'a Keys> {
-    let keys = claims.iter().filter_map(|claim| match &claim.share {
-        Share::Key { keys, .. } if present.is_none_or(|value| digest_of(value, keys) == claim.digest) => {
-            Some(keys)
-        }
-        _ => None,
-    });
-    keys.flatten().collect()
-}
-
-/// Whether the keys that a claim covers still have the values that it was made for.
-pub fn is_borne_out(claim: &Claim, present: &Value) -> bool {
-    !our_keys(&[claim], Some(present)).is_empty()
 }
 
 /// Where the last match wins, puts our keys in the planned order. The user's keep their places.

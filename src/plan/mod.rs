@@ -3,6 +3,7 @@
 mod draft;
 mod entries;
 mod file;
+mod keys;
 mod ledger;
 mod legacy;
 mod list;
@@ -16,8 +17,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use self::draft::Draft;
-pub use self::entries::{is_borne_out, key_claim, merge_into_empty};
+pub use self::entries::merge_into_empty;
 pub use self::file::is_claimed;
+pub use self::keys::{is_borne_out, key_claim};
 pub use self::ledger::{Claim, Ledger, STATE_FOLDER, Share};
 use self::legacy::Legacy;
 pub use self::list::units;

@@ -1,7 +1,7 @@
 //! Brings the many ways of writing a field into one.
 
 use super::{Kind, globs};
-use crate::finding::{Code, Finding};
+use crate::finding::{Code, Fallible, Finding};
 use crate::portable::{PORTABLE, Shape};
 use crate::suggest;
 use crate::value::{self, Map, Value};
@@ -80,7 +80,7 @@ pub fn split_tool(tool: &str) -> (&str, Option<&str>) {
 }
 
 /// Turns capabilities into the tools that they stand for.
-pub fn expand(kind: Kind, key: &str, value: Value) -> Result<Value, Finding> {
+pub fn expand(kind: Kind, key: &str, value: Value) -> Fallible<Value> {
     if shape_of(kind, key) != Some(Shape::Capabilities) {
         return Ok(value);
     }
@@ -91,6 +91,8 @@ pub fn expand(kind: Kind, key: &str, value: Value) -> Result<Value, Finding> {
         let meant =
             PORTABLE.capabilities.iter().find_map(|(form, tools)| Some((form.bind_any(&word)?, tools)));
         match meant {
+            // As a permission it stays, so that each host has to own up to not having it.
+            Some((_, forms)) if forms.is_empty() && kind == Kind::Settings => tools.push(word),
             Some((bound, forms)) if is_whole => {
                 let server = bound.get("server").filter(|_| bound.len() == 1);
                 // Without the wildcard, the end of such a server's name would be read as a tool.
@@ -106,7 +108,7 @@ pub fn expand(kind: Kind, key: &str, value: Value) -> Result<Value, Finding> {
             _ => {
                 let forms: Vec<String> = PORTABLE.capabilities.keys().map(ToString::to_string).collect();
                 let finding = Finding::error(Code::InvalidSpec, format!("`{word}` is not a capability"));
-                return Err(finding.help(suggest::help(&word, forms.iter().map(String::as_str))));
+                return Err(finding.help(suggest::help(&word, forms.iter().map(String::as_str))).into());
             }
         }
     }

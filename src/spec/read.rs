@@ -141,6 +141,17 @@ fn sort_keys(spec: &mut Spec, keys: Map, catalog: &Catalog, faults: &mut Vec<Fin
                     ("model" | "effort", Value::Object(by_host)) => Value::Object(catalog.rekey(&by_host)),
                     (_, value) => value,
                 };
+                let toolless =
+                    value::strings(Some(&value)).into_iter().find(|word| PORTABLE.is_toolless(word));
+                if let Some(word) = toolless
+                    .filter(|_| matches!(usual.as_str(), "can" | "allowed-tools" | "disallowed-tools"))
+                {
+                    faults.push(
+                        Finding::note(Code::Caveat, format!("no host has a tool of its own for `{word}`"))
+                            .at(spec.place(&key))
+                            .effect("it has no effect"),
+                    );
+                }
                 let Some(value) = fields::expand(spec.kind, &usual, value)
                     .map_err(|fault| fault.at(spec.place(&key)).into())
                     .or_report(faults)

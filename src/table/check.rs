@@ -4,6 +4,7 @@ use super::{
     Case, Catalog, Converter, Expression, Release, Route, Row, Rows, Shape, Table, Target, Templates,
 };
 use crate::finding::{Code, Finding};
+use crate::path::ProjectPath;
 use crate::pattern::Pattern;
 use crate::portable::PORTABLE;
 use crate::suggest;
@@ -27,6 +28,7 @@ struct Checker<'a> {
     at: Vec<String>,
     /// The values that the current route can read.
     known: Vec<String>,
+    has_kind: bool,
     faults: Vec<Fault>,
 }
 
@@ -47,8 +49,14 @@ pub fn check(catalog: &Catalog, templates: &Templates, host: &HostId) -> Vec<Fin
     }));
     for (release, table) in tables {
         let Ok(table) = table.map_err(|faults| findings.extend(faults)) else { continue };
-        let mut checker =
-            Checker { table: &table, templates, at: Vec::new(), known: Vec::new(), faults: Vec::new() };
+        let mut checker = Checker {
+            table: &table,
+            templates,
+            at: Vec::new(),
+            known: Vec::new(),
+            has_kind: true,
+            faults: Vec::new(),
+        };
         checker.table();
         for Fault { keys, message, help } in checker.faults {
             let message = format!("the table for {host}: {message}");
@@ -85,7 +93,17 @@ impl Checker<'_> {
     fn named<'n>(&mut self, key: &str, what: &str, name: &str, known: impl IntoIterator<Item = &'n String>) {
         let known: Vec<&str> = known.into_iter().map(String::as_str).collect();
         if !known.contains(&name) {
-            self.fault(key, format!("unknown {what} `{name}`"), suggest::help(name, known));
+            let is_near = suggest::nearest(name, known.iter().copied()).is_some();
+            let help = match what {
+                "output" | "output or field" if !is_near => {
+                    format!("add `{name}` under `outputs`, as `{name}: {{}}` if it has no default")
+                }
+                "field" if !is_near && !self.has_kind => {
+                    "give the route a `kind`; without one it has no fields".to_owned()
+                }
+                _ => suggest::help(name, known),
+            };
+            self.fault(key, format!("unknown {what} `{name}`"), help);
         }
     }
 
@@ -120,6 +138,16 @@ impl Checker<'_> {
     fn table(&mut self) {
         let table = self.table;
         for (index, (key, output)) in table.outputs.iter().enumerate() {
+            if let Some(Err(error)) = output.project.as_ref().map(|path| ProjectPath::new(&path.to_string()))
+            {
+                self.under(&["outputs"], |checker| {
+                    checker.fault(
+                        key,
+                        format!("the output `{key}` {error}"),
+                        "name a path inside the project",
+                    )
+                });
+            }
             let earlier = || table.outputs.keys().take(index);
             self.under(&["outputs"], |checker| {
                 output
@@ -166,6 +194,7 @@ impl Checker<'_> {
             .kind
             .into_iter()
             .flat_map(|kind| PORTABLE.fields(kind).map(|(key, _)| key).chain(derived_names(kind)));
+        self.has_kind = route.kind.is_some();
         let parts = route.permissions.iter().flat_map(|_| RULE_PARTS);
         self.known = fields
             .chain(GLOBALS)
@@ -181,6 +210,9 @@ impl Checker<'_> {
         };
         let address = route.shape.entry().into_iter().flat_map(|entry| &entry.at.keys);
         address.chain([route.shape.path()]).for_each(|pattern| self.placeholders(key, pattern, &route.slots));
+        if let Err(error) = ProjectPath::new(&route.shape.path().to_string()) {
+            self.fault(key, format!("`{}` {error}", route.shape.path()), "name a path inside the project");
+        }
         if matches!(route.shape, Shape::File(_) | Shape::Folder(_))
             && route.kind.is_some()
             && !route.extra

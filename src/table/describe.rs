@@ -83,7 +83,8 @@ fn kind_of(host: &Host, kind: Kind) -> Value {
             Some((key.to_owned(), weight(key, field.loss).level()?.to_string().into()))
         })
         .collect();
-    json!({ "kind": kind, "places": places, "kept": kept.iter().map(|(key, _)| key).collect::<Vec<_>>(), "lost": lost })
+    let subtracts = routes().flat_map(read_by).any(|source| source == "allowed");
+    json!({ "kind": kind, "subtracts": subtracts, "places": places, "kept": kept.iter().map(|(key, _)| key).collect::<Vec<_>>(), "lost": lost })
 }
 
 /// Every value that a route reads.

@@ -1,5 +1,6 @@
 //! Says in words how two tables differ.
 
+use super::{Release, Target};
 use crate::format::yaml;
 use crate::value::{Map, Value};
 
@@ -39,6 +40,11 @@ fn subject(at: &[&str]) -> String {
         ["routes", route, "cases", case] => format!("the case `{case}` of the route `{route}`"),
         ["routes", route, "when"] => format!("the condition of the route `{route}`"),
         ["routes", route, "file" | "folder"] => format!("the path of the route `{route}`"),
+        ["routes", route, "fields", .., key, "from" | "via" | "when" | "set" | "else"] => {
+            format!("{} the key `{key}` of the route `{route}`", row_part(at))
+        }
+        ["routes", route, "body", token] => format!("the form of `{token}` in the route `{route}`"),
+        ["words", list] => format!("the word list `{list}`"),
         ["routes", route, rest @ ..] => format!("`{}` of the route `{route}`", rest.join(".")),
         ["outputs", key] | ["outputs", key, "project"] => format!("the output `{key}`"),
         ["words", list, word] => format!("the word for `{word}` among the {list}"),
@@ -46,6 +52,34 @@ fn subject(at: &[&str]) -> String {
         ["limits", limit] => format!("the limit `{limit}`"),
         other => format!("`{}`", other.join(".")),
     }
+}
+
+fn row_part(at: &[&str]) -> &'static str {
+    match at.last() {
+        Some(&"via") => "the conversion of",
+        Some(&"when") => "the condition on",
+        _ => "the source of",
+    }
+}
+
+/// What the table itself says of each release between two.
+pub fn history(table: &Map, old: &Target, new: &Target) -> Vec<String> {
+    let needs =
+        |target: &Target, since: &Release| target.release.as_ref().is_some_and(|release| release < since);
+    let told = |(key, patch): (&String, &Value)| {
+        let since = key.strip_prefix('<')?;
+        let release = Release::parse(since)?;
+        (needs(old, &release) != needs(new, &release))
+            .then_some(format!("before {since}: {}", patch["why"].as_str()?))
+    };
+    table
+        .get("releases")
+        .and_then(Value::as_object)
+        .filter(|_| old.host == new.host)
+        .into_iter()
+        .flatten()
+        .filter_map(told)
+        .collect()
 }
 
 fn brief(value: &Value) -> String {

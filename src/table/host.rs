@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Catalog, HostId, Output, References, Route, Table, Target};
 use crate::config::{Config, Layout};
-use crate::finding::{Code, Finding, Level};
+use crate::finding::{Code, Fallible, Finding, Level};
 use crate::path::ProjectPath;
 use crate::suggest;
 use crate::tree::Tree;
@@ -86,7 +86,7 @@ impl Host {
 }
 
 /// The value of one key under `outputs.<host>`, if it fits the table.
-fn accept(tree: &Tree, config: &Config, table: &Table, key: &str, value: &Value) -> Result<Value, Finding> {
+fn accept(tree: &Tree, config: &Config, table: &Table, key: &str, value: &Value) -> Fallible<Value> {
     let invalid = |why: String| Finding::error(Code::InvalidConfig, format!("`{key}` {why}"));
     let header = Output { project: None, legacy: None, default: Some(true.into()), values: Vec::new() };
     let Some(output) = table.outputs.get(key).or((key == HEADER_OPTION).then_some(&header)) else {
@@ -95,20 +95,21 @@ fn accept(tree: &Tree, config: &Config, table: &Table, key: &str, value: &Value)
         let (level, code) =
             if is_typo { (Level::Error, Code::InvalidConfig) } else { (Level::Warning, Code::NotProvided) };
         return Err(Finding::new(level, code, format!("this host has no output key `{key}`"))
-            .help(suggest::help(key, known())));
+            .help(suggest::help(key, known()))
+            .into());
     };
     match (&output.default, value) {
         _ if output.values.contains(value) => Ok(value.clone()),
         _ if !output.values.is_empty() => {
             let options: Vec<String> = output.values.iter().filter_map(value::text).collect();
             let help = suggest::help(value.as_str().unwrap_or_default(), options.iter().map(String::as_str));
-            Err(invalid("cannot have this value".to_owned()).help(help))
+            Err(invalid("cannot have this value".to_owned()).help(help).into())
         }
         (Some(default), _) if std::mem::discriminant(default) == std::mem::discriminant(value) => {
             Ok(value.clone())
         }
         (Some(default), _) => {
-            Err(invalid("has the wrong type".to_owned()).help(format!("its default is `{default}`")))
+            Err(invalid("has the wrong type".to_owned()).help(format!("its default is `{default}`")).into())
         }
         (None, Value::String(text)) => {
             let path = if Path::new(text).is_absolute() {
@@ -120,8 +121,9 @@ fn accept(tree: &Tree, config: &Config, table: &Table, key: &str, value: &Value)
                 Finding::error(Code::UnsafePath, format!("`{key}` {error}"))
                     .help("name a path inside the project")
             };
-            path.map(|path| if path.is_root() { ".".into() } else { path.as_str().into() }).map_err(outside)
+            path.map(|path| if path.is_root() { ".".into() } else { path.as_str().into() })
+                .map_err(|error| outside(error).into())
         }
-        (None, _) => Err(invalid("must be a path".to_owned()).help("name a path inside the project")),
+        (None, _) => Err(invalid("must be a path".to_owned()).help("name a path inside the project").into()),
     }
 }

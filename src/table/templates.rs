@@ -72,8 +72,14 @@ impl Templates {
             }
             _ => "correct the template".to_owned(),
         };
-        let finding =
-            Finding::error(Code::InvalidTable, format!("the template `{name}` fails: {detail}")).help(help);
+        let finding = Finding::error(
+            Code::InvalidTable,
+            match error.kind() {
+                minijinja::ErrorKind::TemplateNotFound => format!("there is no template `{name}`"),
+                _ => format!("the template `{name}` fails: {detail}"),
+            },
+        )
+        .help(help);
         finding.at(place.unwrap_or(Place { file: format!("templates/{name}"), spot: None })).into()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::route::Piece;
+use super::piece::Piece;
 use super::tokens::{self, ARGUMENTS, Token};
 use crate::config::Layout;
 use crate::finding::{Code, Finding};

@@ -190,12 +190,12 @@ impl<'a> Run<'a, '_> {
             let finding = Finding::new(
                 level,
                 Code::AccessWidens,
-                format!("{host} cannot grant these `{field}` without `{gained}`"),
+                format!("{host} has one tool for several of those in `{field}`"),
             );
             self.report(
                 field,
                 finding
-                    .effect("access widens")
+                    .effect(format!("access widens to `{gained}`"))
                     .help(format!("list that too, or accept it with `allow-lossy: [{host}.{field}]`")),
             );
         }

@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 
+use super::piece::{Part, Piece};
 use super::record::Record;
-use super::route::{Part, Piece};
 use super::{Context, Gate, Job};
 use crate::finding::{Code, Finding, Level};
 use crate::path::ProjectPath;

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::route::Piece;
+use super::piece::Piece;
 use crate::finding::{Code, Finding};
 use crate::table::{HostId, Limit, Pool, Unit};
 

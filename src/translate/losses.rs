@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
+use super::piece::Piece;
 use super::record::Record;
-use super::route::{Piece, Run, Skip};
+use super::route::{Run, Skip};
 use crate::config::OnUnsupported;
 use crate::finding::{Code, Finding, Level};
 use crate::portable::{Loss, PORTABLE};

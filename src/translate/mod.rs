@@ -11,6 +11,7 @@ mod events;
 mod limits;
 mod losses;
 mod permissions;
+mod piece;
 mod record;
 mod references;
 mod route;
@@ -24,9 +25,10 @@ pub use self::artifact::{Artifact, Content, Entry};
 pub use self::entries::spread;
 pub use self::losses::Gate;
 pub use self::permissions::{Effect, normal_form};
+use self::piece::{Part, Piece};
 use self::record::Record;
 pub use self::record::{derived_names, field_behind, restates};
-use self::route::{Part, Piece, Run};
+use self::route::Run;
 use crate::config::Layout;
 use crate::finding::{Code, Fallible, Finding, Level, OrReport, has_error};
 use crate::format::{Format, yaml};
@@ -233,6 +235,14 @@ impl<'a> Context<'a> {
             let mut bindings: Vec<_> =
                 if route.once.is_empty() { vec![Default::default()] } else { fits.collect() };
             bindings.dedup();
+            if route.overlay.is_some()
+                && route
+                    .when
+                    .as_ref()
+                    .is_some_and(|when| when.holds(|name| self.globals.get(name)).is_ok_and(|holds| !holds))
+            {
+                continue;
+            }
             let Some(overlay) = self.overlay(route).or_report(findings).flatten() else { continue };
             for bound in bindings {
                 let values = bound.into_iter().map(|(name, text)| (name, text.into()));

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::route::{Run, Skip};
 use crate::finding::{Code, Finding, Level};
+use crate::portable::PORTABLE;
 use crate::spec::{Kind, split_tool};
 use crate::table::Fit;
 use crate::value::{self, Map, Value};
@@ -133,7 +134,8 @@ impl Run<'_, '_> {
                 continue;
             }
             self.honour(origin);
-            let (forms, fit) = words.lookup(&normal_form(text)).unwrap_or_default();
+            let (forms, fit) =
+                words.lookup(&normal_form(text)).filter(|_| !PORTABLE.is_toolless(text)).unwrap_or_default();
             let forms = if fit == Fit::Verbatim { vec![text.to_owned()] } else { forms };
             let is_taken =
                 self.route.effects.as_ref().is_none_or(|effects| effects.contains(&effect.to_string()));

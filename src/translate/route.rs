@@ -5,64 +5,16 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 
 use super::Context;
-use super::artifact::Entry;
 use super::permissions::Effect;
+use super::piece::{Part, Piece};
 use super::record::Record;
 use crate::finding::{Code, Finding};
-use crate::format::Format;
 use crate::path::ProjectPath;
 use crate::pattern::Pattern;
 use crate::portable::Loss;
 use crate::spec::Spec;
 use crate::table::{Case, Expression, Host, Remark, Route, Shape};
 use crate::value::{self, Map, Value};
-
-/// One route's contribution to one path. Its body is rendered later, once the path's readers are known.
-pub struct Piece<'a> {
-    pub host: &'a Host,
-    pub spec: Option<&'a Spec>,
-    pub route: &'a Route,
-    pub case: Option<&'a Case>,
-    /// The route's position in its table.
-    pub order: usize,
-    pub path: ProjectPath,
-    pub held: bool,
-    effect: Option<Effect>,
-    pub part: Part,
-}
-
-pub enum Part {
-    /// Native fields, and for a template the values that it may read.
-    Document {
-        fields: Map,
-        values: Map,
-    },
-    Section {
-        values: Map,
-    },
-    Entry(Entry),
-    Copy(ProjectPath),
-}
-
-impl Piece<'_> {
-    /// Whether it allows something, which must not outlive a `deny` that was refused.
-    pub fn grants(&self) -> bool {
-        self.effect == Some(Effect::Allow)
-    }
-
-    pub fn format(&self) -> Format {
-        self.route.format.unwrap_or_else(|| Format::of(&self.path))
-    }
-
-    /// Makes a finding one about this piece's host and spec.
-    pub fn own(&self, finding: Finding) -> Finding {
-        let finding = finding.host(&self.host.id);
-        match self.spec {
-            Some(spec) => spec.own(finding),
-            None => finding,
-        }
-    }
-}
 
 /// The spec does not take this route. The reason, if it needs one, is among the findings.
 pub struct Skip;
@@ -328,11 +280,16 @@ impl<'a, 'r> Run<'a, 'r> {
     fn slots(&mut self) -> Result<Map, Skip> {
         let mut slots = Map::new();
         for (key, row) in &self.route.slots {
+            let reported = self.findings.len();
             let Some(value) = self.compute(key, row)? else {
                 return Err(
                     self.unsupported(key, format!("{} needs `{key}` to place this spec", self.host().id))
                 );
             };
+            // Where a row carries the name too, only the file's name has changed.
+            if self.route.fields.contains_key(key) {
+                self.findings.truncate(reported);
+            }
             slots.insert(key.clone(), value);
         }
         Ok(slots)

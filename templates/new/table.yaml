@@ -9,6 +9,8 @@ detect: [.{{ host }}]                   # paths that show that a project uses th
 # Where its files go. Users can move each with `outputs.{{ host }}.<key>`.
 outputs:
   dir:        { project: .{{ host }} }
+  file:       { project: <dir>/INSTRUCTIONS.md }
+  rules-file: {}                        # unset; the shared routes ask whether a user has set it
   rules-dir:  { project: <dir>/rules }
   agents-dir: { project: <dir>/agents }
   skills-dir: { project: <dir>/skills }
@@ -19,6 +21,8 @@ words:
 
 # One route for each kind of spec. A kind with no route, and a field with no row, is reported as lost.
 routes:
+  instructions: { like: common.instructions }
+
   rule:
     kind: rule
     file: <rules-dir>/<name>.md

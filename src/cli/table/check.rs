@@ -26,6 +26,11 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
             vec![session.check(catalog.add(&stem, source))?]
         }
         Some(name) => {
+            // A table that cannot be read is not also unknown.
+            if catalog.expand(name).is_none() && !faults.is_empty() {
+                session.report.findings.append(&mut faults);
+                return None;
+            }
             session.report.findings.append(&mut faults);
             session.check(catalog.targets(name))?.into_iter().map(|target| target.host).collect()
         }

@@ -24,8 +24,9 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     let catalog = Catalog::load(&tree, &mut session.report.findings);
     let old = session.check(super::one_target(&catalog, &args.old))?;
     let new = session.check(super::one_target(&catalog, &args.new))?;
-    let sentences =
-        diff::sentences(&session.check(catalog.keys(&old))?.0, &session.check(catalog.keys(&new))?.0);
+    let ((old_keys, _), (new_keys, _)) =
+        (session.check(catalog.keys(&old))?, session.check(catalog.keys(&new))?);
+    let sentences = [diff::history(&new_keys, &old, &new), diff::sentences(&old_keys, &new_keys)].concat();
     let mut text = match sentences.is_empty() {
         true => format!("{old} and {new} have the same table.\n"),
         false => sentences

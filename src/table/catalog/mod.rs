@@ -1,19 +1,17 @@
-//! Finds tables by name, and merges each with its parent and the project's patch.
+//! Finds tables by name: the built-in ones and the project's.
+
+mod merge;
 
 use std::collections::BTreeMap;
 
-use super::{FORMAT, HostId, Release, Table, Target};
-use crate::finding::{Code, Fallible, Finding, OrReport, Place};
+use super::{FORMAT, HostId, Release, Target};
+use crate::finding::{Code, Fallible, Finding, OrReport};
 use crate::format::{Source, yaml};
 use crate::path::ProjectPath;
 use crate::portable::PORTABLE;
 use crate::tree::Tree;
 use crate::value::{self, Map, Value};
-use crate::{embedded, schema, suggest};
-
-/// Keys that say which table this is, and that a child does not take from its parent.
-const OWN_KEYS: [&str; 5] = ["aliases", "group", "detect", "abstract", "releases"];
-const MAX_DEPTH: usize = 16;
+use crate::{embedded, suggest};
 
 pub struct Catalog {
     listings: BTreeMap<String, Listing>,
@@ -109,9 +107,13 @@ impl Catalog {
             .map(|(name, _)| HostId::new(name))
     }
 
-    /// The hosts that have files in a folder.
-    pub fn detect(&self, tree: &Tree) -> Vec<HostId> {
-        let exists = |path: &String| ProjectPath::new(path).is_ok_and(|path| tree.exists(&path));
+    /// The hosts that have files in a folder, other than those that are `generated`.
+    pub fn detect(&self, tree: &Tree, generated: &dyn Fn(&ProjectPath) -> bool) -> Vec<HostId> {
+        let is_theirs = |path: ProjectPath| {
+            let files = if tree.is_folder(&path) { tree.list(&path).files } else { vec![path.clone()] };
+            tree.exists(&path) && (files.is_empty() || !files.iter().all(generated))
+        };
+        let exists = |path: &String| ProjectPath::new(path).is_ok_and(is_theirs);
         self.hosts()
             .filter(|host| {
                 self.table(&host.clone().into()).is_ok_and(|table| table.detect.iter().any(exists))
@@ -181,161 +183,9 @@ impl Catalog {
         };
         let release = release
             .filter(|release| *release != "latest")
-            .map(|release| Release::parse(release).ok_or_else(invalid))
+            .map(|release| Release::parse(release).ok_or_else(|| Box::new(invalid())))
             .transpose()?;
         Ok(hosts.into_iter().map(|host| Target { host, release: release.clone() }).collect())
-    }
-
-    /// A table's keys after all its patches, and the project's files among those.
-    pub fn keys(&self, target: &Target) -> Fallible<(Map, Vec<&Source>)> {
-        let mut patches = Vec::new();
-        Ok((self.merged(target.host.as_str(), target.release.as_ref(), &mut patches, 0)?, patches))
-    }
-
-    pub fn is_own(&self, host: &HostId) -> bool {
-        self.listings.get(host.as_str()).is_some_and(|listing| listing.patch.is_some())
-    }
-
-    /// Where a key of a table is written.
-    pub fn locate(&self, host: &HostId, keys: &[String]) -> Place {
-        self.place(
-            host,
-            &self.keys(&host.clone().into()).map(|(_, patches)| patches).unwrap_or_default(),
-            keys,
-        )
-    }
-
-    pub fn table(&self, target: &Target) -> Result<Table, Vec<Finding>> {
-        let host = &target.host;
-        let (keys, patches) = self.keys(target).map_err(|finding| vec![*finding])?;
-        let keys = Value::from(keys);
-        let invalid = |path: &[String], message: String, help: &str| {
-            Finding::error(Code::InvalidTable, format!("the table for {host}: {message}"))
-                .at(self.place(host, &patches, path))
-                .help(help)
-        };
-        // The tests validate the built-in tables.
-        if !patches.is_empty() {
-            let violations = schema::check("table", &keys);
-            if !violations.is_empty() {
-                return Err(violations
-                    .into_iter()
-                    .map(|fault| invalid(&fault.keys, fault.message, &fault.help))
-                    .collect());
-            }
-        }
-        serde_path_to_error::deserialize(&keys).map_err(|error| {
-            let path: Vec<String> = error.path().iter().map(ToString::to_string).collect();
-            vec![invalid(
-                &path,
-                format!("`{}` is wrong: {}", error.path(), error.inner()),
-                "see docs/table-language.md",
-            )]
-        })
-    }
-
-    /// The patch that holds most of a key path, or else the built-in table.
-    fn place(&self, host: &HostId, patches: &[&Source], keys: &[String]) -> Place {
-        let text = self.listings.get(host.as_str()).and_then(|listing| listing.built_in).unwrap_or_default();
-        let built_in = Source::new(format!("mappings/{host}.yaml"), text);
-        let best = [&built_in]
-            .into_iter()
-            .chain(patches.iter().copied())
-            .max_by_key(|source| source.find_key(keys).1);
-        best.unwrap_or(&built_in).at_key(keys)
-    }
-
-    /// A table as one map: its parent, then the built-in text, then the project's patch.
-    fn merged<'a>(
-        &'a self,
-        name: &str,
-        release: Option<&Release>,
-        patches: &mut Vec<&'a Source>,
-        depth: usize,
-    ) -> Fallible<Map> {
-        let fault = |patches: &[&Source], key: &str, message: String| {
-            let finding = Finding::error(Code::InvalidTable, message).at(self.place(
-                &HostId::new(name),
-                patches,
-                &[key.to_owned()],
-            ));
-            Box::new(finding.help(suggest::help(name, self.listings.keys().map(String::as_str))))
-        };
-        let Some(listing) = self.listings.get(name).or_else(|| Some(self.named(name)?.1)) else {
-            return Err(fault(patches, "extends", format!("there is no table `{name}` to build on")));
-        };
-        if depth > MAX_DEPTH {
-            return Err(fault(patches, "extends", format!("the table `{name}` builds on itself")));
-        }
-        let built_in = listing
-            .built_in
-            .map(|text| yaml::parse(&Source::new(format!("mappings/{name}.yaml"), text)))
-            .transpose()?;
-        patches.extend(listing.patch.as_ref().map(|(source, _)| source));
-        let layers: Vec<&Map> = built_in.iter().chain(listing.patch.as_ref().map(|(_, keys)| keys)).collect();
-        let mut keys = Map::new();
-        let parent = layers
-            .iter()
-            .rev()
-            .find_map(|layer| layer.get("extends")?.as_str())
-            .filter(|parent| *parent != name);
-        if let Some(parent) = parent {
-            keys = self.merged(parent, None, patches, depth + 1)?;
-            keys.retain(|key, _| !OWN_KEYS.contains(&key.as_str()));
-        }
-        for layer in layers {
-            for patch in
-                [layer].into_iter().chain(release.into_iter().flat_map(|release| release.patches(layer)))
-            {
-                let patch = self.with_likes(patch, &keys, patches, depth)?;
-                value::merge(&mut keys, &patch);
-            }
-            keys.shift_remove("why");
-        }
-        Ok(keys)
-    }
-
-    /// Replaces each route's `like: route` or `like: table.route` with the keys of that route.
-    fn with_likes<'a>(
-        &'a self,
-        layer: &Map,
-        below: &Map,
-        patches: &mut Vec<&'a Source>,
-        depth: usize,
-    ) -> Fallible<Map> {
-        let mut layer = layer.clone();
-        let mut others = BTreeMap::new();
-        let names: Vec<String> =
-            layer.get("routes").and_then(Value::as_object).into_iter().flat_map(Map::keys).cloned().collect();
-        for name in names {
-            let Some(own) = value::get(&layer, &["routes", &name]).and_then(Value::as_object) else {
-                continue;
-            };
-            let Some(like) = own.get("like").and_then(Value::as_str) else { continue };
-            let model = match like.split_once('.') {
-                Some((table, route)) => {
-                    if !others.contains_key(table) {
-                        others.insert(table.to_owned(), self.merged(table, None, patches, depth + 1)?);
-                    }
-                    others.get(table).and_then(|keys| value::get(keys, &["routes", route]))
-                }
-                None => [below, &layer].into_iter().find_map(|keys| value::get(keys, &["routes", like])),
-            };
-            let Some(mut route) = model.and_then(Value::as_object).cloned() else {
-                let place = self.place(
-                    &HostId::new(&name),
-                    patches,
-                    &["routes".to_owned(), name.clone(), "like".to_owned()],
-                );
-                let finding =
-                    Finding::error(Code::InvalidTable, format!("there is no route `{like}`")).at(place);
-                return Err(finding.help("name an earlier route of this table, or `table.route`").into());
-            };
-            value::merge(&mut route, own);
-            route.shift_remove("like");
-            value::set(&mut layer, &["routes", &name], route.into());
-        }
-        Ok(layer)
     }
 }
 
@@ -374,7 +224,7 @@ mod tests {
         for (name, listing) in &catalog.listings {
             let keys = catalog.merged(name, None, &mut Vec::new(), 0).unwrap();
             assert_eq!(listing.aliases, value::strings(keys.get("aliases")), "{name}");
-            let faults: Vec<String> = schema::check("table", &keys.into())
+            let faults: Vec<String> = crate::schema::check("table", &keys.into())
                 .iter()
                 .map(|fault| format!("{:?}: {}", fault.keys, fault.message))
                 .collect();

@@ -1,0 +1,201 @@
+//! Joins the pieces that reach one path into one artifact, rendered once for all its readers.
+
+mod entries;
+mod file;
+mod sections;
+
+use std::collections::{BTreeMap, HashMap};
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use super::artifact::{Artifact, Content};
+use super::body::Renderer;
+use super::limits;
+use super::piece::{Part, Piece};
+use crate::finding::{Code, Fallible, Finding, OrReport};
+use crate::format::{Format, header};
+use crate::path::ProjectPath;
+use crate::project::Project;
+use crate::table::{Host, HostId};
+use crate::value::Map;
+
+pub fn assemble(project: &Project, pieces: Vec<Piece>, findings: &mut Vec<Finding>) -> Vec<Artifact> {
+    let pieces: Vec<Piece> =
+        pieces.into_iter().filter(|piece| !project.config.is_unmanaged(&piece.path)).collect();
+    let real_paths: Vec<_> = pieces.par_iter().map(|piece| real_path(project, piece)).collect();
+    let mut by_path: BTreeMap<ProjectPath, Vec<Piece>> = BTreeMap::new();
+    for (piece, path) in pieces.into_iter().zip(real_paths) {
+        if let Some(path) = path.or_report(findings) {
+            by_path.entry(path).or_default().push(piece);
+        }
+    }
+    findings.extend(clashes(&by_path));
+    let build = |(path, pieces)| {
+        let mut builder = Builder::new(project, path, pieces);
+        let artifact = builder.artifact().or_report(&mut builder.findings);
+        let usage = match artifact.as_ref().map(|artifact| &artifact.content) {
+            Some(Content::Text { text, .. } | Content::Block { text, .. }) => limits::usage(pieces, text),
+            _ => Vec::new(),
+        };
+        (artifact, usage, builder.findings)
+    };
+    let (mut artifacts, mut usages) = (Vec::new(), Vec::new());
+    for (artifact, mut usage, mut faults) in
+        by_path.par_iter().map(|(path, pieces)| build((path, pieces.as_slice()))).collect::<Vec<_>>()
+    {
+        artifacts.extend(
+            artifact.filter(
+                |artifact| !matches!(&artifact.content, Content::Block { text, .. } if text.is_empty()),
+            ),
+        );
+        usages.append(&mut usage);
+        findings.append(&mut faults);
+    }
+    findings.extend(limits::check(&usages));
+    artifacts
+}
+
+fn real_path(project: &Project, piece: &Piece) -> Fallible<ProjectPath> {
+    let path = project.tree.confine(&piece.path).map_err(|finding| finding.host(&piece.host.id))?;
+    if project.config.is_input(&path) {
+        let finding = Finding::error(
+            Code::UnsafePath,
+            format!("the output `{}` would be written among the specs", piece.path),
+        );
+        return Err(finding
+            .host(&piece.host.id)
+            .at(&piece.path)
+            .help("remove the link or the output key that leads there")
+            .into());
+    }
+    Ok(path)
+}
+
+fn origin(piece: &Piece) -> String {
+    piece.spec.map_or_else(|| format!("{}'s table", piece.host.id), |spec| format!("`{}`", spec.path))
+}
+
+fn collision(first: &Piece, second: &Piece, target: &str) -> Finding {
+    let hosts = if first.host.id == second.host.id {
+        String::new()
+    } else {
+        format!(" for {} and {}", first.host.id, second.host.id)
+    };
+    let finding = Finding::error(
+        Code::Collision,
+        format!("{} and {} both lead to {target}{hosts}", origin(first), origin(second)),
+    );
+    second.own(finding.help("rename one of them, or move a host's files with `outputs.<host>`"))
+}
+
+/// Paths that differ only in case, and files where another path needs a folder.
+fn clashes(by_path: &BTreeMap<ProjectPath, Vec<Piece>>) -> Vec<Finding> {
+    let firsts =
+        || by_path.iter().filter_map(|(path, pieces)| Some((path.as_str().to_lowercase(), pieces.first()?)));
+    let mut seen: HashMap<String, &Piece> = HashMap::new();
+    let mut findings: Vec<Finding> = firsts()
+        .filter_map(|(path, piece)| {
+            Some(collision(seen.insert(path, piece)?, piece, &format!("`{}`, ignoring case", piece.path)))
+        })
+        .collect();
+    for (path, piece) in firsts() {
+        let file = path.match_indices('/').find_map(|(end, _)| seen.get(&path[..end]));
+        findings.extend(
+            file.map(|file| collision(file, piece, &format!("`{}`, as a file and as a folder", file.path))),
+        );
+    }
+    findings
+}
+
+struct Builder<'a, 'p> {
+    project: &'a Project,
+    path: &'a ProjectPath,
+    pieces: Vec<&'a Piece<'p>>,
+    readers: Vec<&'a Host>,
+    held: bool,
+    findings: Vec<Finding>,
+}
+
+impl<'a, 'p> Builder<'a, 'p> {
+    fn new(project: &'a Project, path: &'a ProjectPath, all: &'a [Piece<'p>]) -> Self {
+        let is_section = |piece: &Piece| matches!(piece.part, Part::Section { .. });
+        let is_entry = |piece: &Piece| matches!(piece.part, Part::Entry(_));
+        let held = all.iter().all(|piece| piece.held && !is_entry(piece))
+            || all.iter().any(|piece| piece.held && is_section(piece));
+        let mut pieces: Vec<&Piece> =
+            all.iter().filter(|piece| held || !piece.held || is_entry(piece)).collect();
+        // By host, so that the order of `targets` does not change a shared file.
+        pieces.sort_by_key(|piece| &piece.host.id);
+        let mut readers: Vec<&Host> = pieces.iter().map(|piece| piece.host).collect();
+        readers.dedup_by_key(|host| &host.id);
+        Self { project, path, pieces, readers, held, findings: Vec::new() }
+    }
+
+    fn artifact(&mut self) -> Fallible<Artifact> {
+        let sort = |piece: &Piece| match piece.part {
+            Part::Document { .. } | Part::Copy(_) => 0,
+            Part::Section { .. } => 1,
+            Part::Entry(_) => 2,
+        };
+        if let Some([first, second]) =
+            self.pieces.array_windows().find(|[first, second]| sort(first) != sort(second))
+        {
+            return Err(collision(first, second, &format!("`{}`", self.path)).into());
+        }
+        let content = match self.pieces.first().map(|piece| &piece.part) {
+            Some(Part::Section { .. }) => self.sections()?,
+            Some(Part::Entry(_)) => self.entries()?,
+            _ => self.file()?,
+        };
+        let notices = self
+            .pieces
+            .iter()
+            .filter_map(|piece| Some((piece.host.id.clone(), piece.route.notice.clone()?)))
+            .collect();
+        let hosts: Vec<HostId> = self.readers.iter().map(|host| host.id.clone()).collect();
+        Ok(Artifact {
+            path: self.path.clone(),
+            hosts,
+            specs: self.pieces.iter().filter_map(|piece| Some(piece.spec?.path.clone())).collect(),
+            held: self.held,
+            notices,
+            content,
+        })
+    }
+
+    /// The pieces that are one spec's way to several hosts.
+    fn groups(&self) -> Vec<Vec<&'a Piece<'p>>> {
+        let mut groups: IndexMap<(Option<&ProjectPath>, usize), Vec<&Piece>> = IndexMap::new();
+        let mut counts: HashMap<(Option<&ProjectPath>, &HostId), usize> = HashMap::new();
+        for piece in &self.pieces {
+            let spec = piece.spec.map(|spec| &spec.path);
+            let count = counts.entry((spec, &piece.host.id)).or_default();
+            groups.entry((spec, *count)).or_default().push(piece);
+            *count += 1;
+        }
+        groups.into_values().collect()
+    }
+
+    fn body(&mut self, pieces: &[&Piece]) -> String {
+        let Some(spec) = pieces.first().and_then(|piece| piece.spec).filter(|spec| spec.kind.has_body())
+        else {
+            return String::new();
+        };
+        Renderer { project: self.project, spec, readers: &self.readers, pieces, findings: &mut self.findings }
+            .render()
+    }
+
+    fn template(&self, piece: &Piece, values: &Map, body: String) -> Fallible<String> {
+        let Some(name) = &piece.route.template else { return Ok(body) };
+        let mut values = values.clone();
+        let root = ProjectPath::root().relative_to(&piece.path.parent());
+        values.extend([("body".to_owned(), body.trim_end().into()), ("root".to_owned(), root.into())]);
+        self.project.templates.render(name, &values)
+    }
+
+    fn header(&self, format: Format) -> String {
+        let is_wanted = format != Format::Json && self.readers.iter().all(|host| host.writes_header());
+        if is_wanted { header::line(format, self.project.config.layout.folder()) } else { String::new() }
+    }
+}

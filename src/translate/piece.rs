@@ -1,0 +1,58 @@
+//! What a route makes, before the pieces at one path are joined.
+
+use super::artifact::Entry;
+use super::permissions::Effect;
+use crate::finding::Finding;
+use crate::format::Format;
+use crate::path::ProjectPath;
+use crate::spec::Spec;
+use crate::table::{Case, Host, Route};
+use crate::value::Map;
+
+/// One route's contribution to one path. Its body is rendered later, once the path's readers are known.
+pub struct Piece<'a> {
+    pub host: &'a Host,
+    pub spec: Option<&'a Spec>,
+    pub route: &'a Route,
+    pub case: Option<&'a Case>,
+    /// The route's position in its table.
+    pub order: usize,
+    pub path: ProjectPath,
+    pub held: bool,
+    /// That of the permission rule behind it.
+    pub effect: Option<Effect>,
+    pub part: Part,
+}
+
+pub enum Part {
+    /// Native fields, and for a template the values that it may read.
+    Document {
+        fields: Map,
+        values: Map,
+    },
+    Section {
+        values: Map,
+    },
+    Entry(Entry),
+    Copy(ProjectPath),
+}
+
+impl Piece<'_> {
+    /// Whether it allows something, which must not outlive a `deny` that was refused.
+    pub fn grants(&self) -> bool {
+        self.effect == Some(Effect::Allow)
+    }
+
+    pub fn format(&self) -> Format {
+        self.route.format.unwrap_or_else(|| Format::of(&self.path))
+    }
+
+    /// Makes a finding one about this piece's host and spec.
+    pub fn own(&self, finding: Finding) -> Finding {
+        let finding = finding.host(&self.host.id);
+        match self.spec {
+            Some(spec) => spec.own(finding),
+            None => finding,
+        }
+    }
+}
