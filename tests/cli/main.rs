@@ -15,6 +15,7 @@ mod paths;
 mod shared_files;
 mod support;
 mod sync_flags;
+mod table_tools;
 mod tables;
 mod usage;
 mod verbs;
