@@ -5,6 +5,7 @@ mod blocks;
 mod credentials;
 mod encodings;
 mod hooks;
+mod import;
 mod legacy;
 #[cfg(unix)]
 mod links;
@@ -12,6 +13,7 @@ mod lock;
 mod losses;
 mod ownership;
 mod paths;
+mod properties;
 mod shared_files;
 mod support;
 mod sync_flags;
