@@ -1,0 +1,44 @@
+- name: a skill that only the user may start gets the inverse policy, while it is so
+  given:
+    .hostmap/skills/s/SKILL.md: "---\ndescription: D\ndisable-model-invocation: true\n---\nText.\n"
+    .hostmap/agents/a.md: "---\ndescription: D\n---\nUse {{$SKILL:s}} now.\n"
+  expect:
+    files:
+      .agents/skills/s/SKILL.md: { fields: { name: s, description: D }, body: Text. }
+      .agents/skills/s/agents/openai.yaml: { fields: { policy: { allow_implicit_invocation: false } } }
+      .codex/agents/a.toml: { has: [Use $s now.] }
+  then:
+    - given: { .hostmap/skills/s/SKILL.md: { replace: ["true", "false"] } }
+      expect: { files: { .agents/skills/s/agents/openai.yaml: null } }
+
+- name: a skill's own policy file that lacks the switch is a warning
+  given:
+    .hostmap/skills/s/SKILL.md: "---\ndescription: D\ndisable-model-invocation: true\n---\nText.\n"
+    .hostmap/skills/s/agents/openai.yaml: &own "interface: { display_name: S }\n"
+  expect:
+    files: { .agents/skills/s/agents/openai.yaml: *own }
+    findings: [{ code: caveat, field: disable-model-invocation }]
+
+- name: import reads the policy back, so the skill stays user-only on Claude
+  given:
+    hostmap.yaml: "targets: [codex, claude]"
+    .agents/skills/s/SKILL.md: "---\nname: s\ndescription: D\n---\nText.\n"
+    .agents/skills/s/agents/openai.yaml: "policy:\n  allow_implicit_invocation: false\n"
+  run: import codex
+  expect: { exit: 0 }
+  then:
+    - expect: { files: { .claude/skills/s/SKILL.md: { has: ["disable-model-invocation: true"] } } }
+
+- name: a skill in the older folder moves to the shared one
+  given: { .codex/skills/s/SKILL.md: "---\nname: s\ndescription: D\n---\nText.\n" }
+  run: import codex
+  expect: { files: { .hostmap/skills/s/SKILL.md: { body: Text. } } }
+  then:
+    - expect: { files: { .agents/skills/s/SKILL.md: { body: Text. }, .codex/skills/s/SKILL.md: null } }
+
+- name: commands need a folder, and count their arguments from 1
+  given: { .hostmap/commands/c.md: "---\ndescription: D\n---\nMove $0 to $ARGUMENTS[1], given $ARGUMENTS\n" }
+  expect: { findings: [{ code: unsupported, level: warning }] }
+  then:
+    - given: { hostmap.yaml: "{ targets: [codex], outputs: { codex: { commands-dir: prompts } } }" }
+      expect: { files: { prompts/c.md: { fields: { description: D }, body: "Move $1 to $2, given $ARGUMENTS" } } }

@@ -1,0 +1,18 @@
+- name: a command is a prompt file whose arguments are an input
+  given: { .hostmap/commands/db/reset.md: "---\ndescription: D\n---\nReset $ARGUMENTS\n" }
+  expect:
+    files: { .github/prompts/db-reset.prompt.md: { fields: { description: D }, body: "Reset ${input:arguments}" } }
+    findings: [{ code: caveat, level: note, says: VS Code }]
+
+- name: a prompt file cannot run a shell command
+  given: { .hostmap/commands/c.md: "Read !`git diff`\n" }
+  expect: { findings: [{ code: body-syntax, level: warning }] }
+
+- name: import reads prompts and skills
+  given:
+    .github/prompts/c.prompt.md: "---\ndescription: D\n---\nCheck ${input:arguments}\n"
+    .github/skills/s/SKILL.md: "---\nname: s\ndescription: D\n---\nText.\n"
+    .github/skills/s/data.txt: data
+  run: import copilot
+  expect:
+    files: { .hostmap/commands/c.md: { body: Check $ARGUMENTS }, .hostmap/skills/s/SKILL.md: { body: Text. }, .hostmap/skills/s/data.txt: data }

@@ -1,0 +1,23 @@
+- name: a skill keeps its paths, its switch and its assets
+  given:
+    .hostmap/skills/s/SKILL.md: "---\ndescription: D\npaths: [db/**]\ndisable-model-invocation: true\n---\nText.\n"
+    .hostmap/skills/s/data.txt: data
+  expect:
+    files:
+      .cursor/skills/s/SKILL.md: { fields: { name: s, description: D, paths: [db/**], disable-model-invocation: true }, body: Text. }
+      .cursor/skills/s/data.txt: data
+
+- name: a command is one flat file, and its arguments are reported
+  given:
+    .hostmap/commands/db/reset.md: "Reset $ARGUMENTS\n"
+  expect:
+    files: { .cursor/commands/db-reset.md: { has: [Reset] } }
+    findings: [{ code: body-syntax, level: warning }]
+
+- name: import reads commands, and a skill's older globs key
+  given:
+    .cursor/commands/c.md: "Check it.\n"
+    .cursor/skills/s/SKILL.md: "---\nname: s\ndescription: D\nglobs: db/**\n---\nText.\n"
+  run: import cursor
+  expect:
+    files: { .hostmap/commands/c.md: { body: Check it. }, .hostmap/skills/s/SKILL.md: { has: [paths, db/**], body: Text. } }

@@ -1,0 +1,41 @@
+- name: rules take the CLI's forms, and paths start at the workspace
+  given:
+    .hostmap/settings/s.yaml: |
+      permissions:
+        allow: [shell(git *), "mcp:wiki/search", "WebFetch(domain:docs.rs)"]
+        deny: [read(/keys/**), read(//etc/hosts), edit(/dist/**), "mcp:db", "shell(git push:*)"]
+  expect:
+    files:
+      .cursor/cli.json:
+        fields:
+          permissions:
+            allow: [Shell(git), "Mcp(wiki:search)", WebFetch(docs.rs)]
+            deny: [Read(keys/**), Read(/etc/hosts), Write(dist/**), "Mcp(db:*)", "Shell(git:push)", "Shell(git:push *)"]
+    findings: [{ code: caveat, level: note, says: editor }]
+
+- name: a bare file name is denied at every depth, and both lists are present
+  given: { .hostmap/settings/s.yaml: "permissions: { deny: [read(*.pem)] }" }
+  expect: { files: { .cursor/cli.json: { has: ['"allow": []', Read(**/*.pem)] } } }
+
+- name: an exact command takes any arguments here, which is a warning
+  given: { .hostmap/settings/s.yaml: "permissions: { allow: [shell(make)] }" }
+  expect: { findings: [{ code: access-widens, level: warning, field: allow, says: Shell(make) }] }
+
+- name: protected paths are write denials, and cannot ask
+  given: { .hostmap/settings/s.yaml: "protected: { paths: [migrations/], decision: deny }" }
+  expect: { files: { .cursor/cli.json: { fields: { permissions: { allow: [], deny: [Write(migrations/**)] } } } } }
+  then:
+    - given: { .hostmap/settings/s.yaml: "protected: { paths: [migrations/] }" }
+      expect: { findings: [{ code: access-widens, level: warning }] }
+
+- name: imported rules keep their meaning on Claude
+  given:
+    hostmap.yaml: "targets: [cursor, claude]"
+    .cursor/cli.json: &native '{ "permissions": { "allow": ["Shell(git)", "Write(*.md)"], "deny": ["Read(/etc/hosts)", "Mcp(db:*)"] } }'
+  run: import cursor
+  expect: { exit: 0 }
+  then:
+    - expect:
+        files:
+          .cursor/cli.json: *native
+          .claude/settings.json: { fields: { permissions: { allow: [Bash(git *), Edit(/*.md)], deny: [Read(//etc/hosts), mcp__db] } } }

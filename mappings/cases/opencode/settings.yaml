@@ -1,0 +1,65 @@
+- name: the last match wins, so allow comes first and deny last
+  given: { .hostmap/settings/s.yaml: "permissions: { deny: [shell(a *)], ask: ['shell(m:*)'], allow: [shell(z *), shell] }" }
+  expect:
+    files: { opencode.json: { has: ["\"*\": \"allow\",\n      \"z *\": \"allow\",\n      \"m *\": \"ask\",\n      \"a *\": \"deny\""] } }
+
+- name: a broad deny beats a narrow allow, and a deny beats the same allow
+  given: { .hostmap/settings/s.yaml: "permissions: { allow: [shell(ls *), WebFetch], deny: [shell, WebFetch] }" }
+  expect: { files: { opencode.json: { has: ["\"*\": \"deny\"\n", '"webfetch": "deny"'] } } }
+
+- name: an allow that is added later goes before the deny
+  given: { .hostmap/settings/a.yaml: "permissions: { deny: [shell(rm *)] }" }
+  expect: { exit: 0 }
+  then:
+    - given: { .hostmap/settings/b.yaml: "permissions: { allow: [shell] }" }
+      expect: &ordered { files: { opencode.json: { has: ["\"*\": \"allow\",\n      \"rm *\": \"deny\""] } } }
+
+- name: keys that a formatter has sorted are drift
+  given: { .hostmap/settings/a.yaml: "permissions: { allow: [shell(r*)], deny: [shell(*-f)] }" }
+  expect: { exit: 0 }
+  then:
+    - given: { opencode.json: '{ "permission": { "bash": { "*-f": "deny", "r*": "allow" } } }' }
+      run: sync --check
+      expect: { exit: 1 }
+
+- name: "field case 10: a removed deny goes, and the user's own stays"
+  given: { .hostmap/settings/s.yaml: "permissions: { deny: [read(tmp/**)] }" }
+  expect: { exit: 0 }
+  then:
+    - given: { opencode.json: { replace: ['"deny"', '"deny", "keys/**": "deny"'] }, .hostmap/settings/s.yaml: null }
+      expect: { files: { opencode.json: { fields: { permission: { read: { keys/**: deny } } } } } }
+
+- name: a star crosses folders here, which is a warning for an allow
+  given: { .hostmap/settings/s.yaml: "permissions: { allow: [edit(src/*.rs)] }" }
+  expect: { findings: [{ code: access-widens, level: warning, field: allow }] }
+
+- name: a deny for one web host is refused
+  given: { .hostmap/settings/s.yaml: "permissions: { allow: [WebFetch], deny: ['WebFetch(domain:example.com)'] }" }
+  expect: { exit: 1, files: { opencode.json: null }, findings: [{ code: lossy-field, level: refusal, field: deny }] }
+
+- name: ignore patterns are read denials, after an allow
+  given: { .hostmap/ignore/i.md: "/build/\n", .hostmap/settings/s.yaml: "permissions: { allow: [read] }" }
+  expect: { files: { opencode.json: { has: ["\"*\": \"allow\",\n      \"build/**\": \"deny\""] } } }
+
+- name: protected paths are edit rules, beside the model
+  given: { .hostmap/settings/s.yaml: "{ model: openai/gpt-5.5, protected: { paths: [migrations/] } }" }
+  expect: { files: { opencode.json: { fields: { model: openai/gpt-5.5, permission: { edit: { migrations/**: ask } } } } } }
+
+- name: imported rules reach Claude
+  given:
+    hostmap.yaml: "targets: [opencode, claude]"
+    opencode.json: &native '{ "permission": { "bash": { "git *": "allow", "rm *": "deny" }, "webfetch": "ask" } }'
+  run: import opencode
+  expect: { exit: 0 }
+  then:
+    - expect:
+        files:
+          opencode.json: *native
+          .claude/settings.json: { fields: { permissions: { allow: [Bash(git *)], ask: [WebFetch], deny: [Bash(rm *)] } } }
+
+- name: an exception to a broad deny keeps its place through import and sync
+  given: { opencode.json: '{ "model": "openai/gpt-5.5", "permission": { "bash": { "*": "deny", "git *": "allow" } } }' }
+  run: import opencode
+  expect: { exit: 0 }
+  then:
+    - expect: { files: { opencode.json: { has: ['"*": "deny", "git *": "allow"'] } } }

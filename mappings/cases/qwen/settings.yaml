@@ -1,0 +1,20 @@
+- name: rules have Claude's syntax, and the model goes under model.name
+  given:
+    .hostmap/settings/s.yaml: |
+      model: qwen3-coder
+      permissions: { allow: [shell(git *)], ask: ["mcp:db"], deny: [read(.env)] }
+  expect:
+    files:
+      .qwen/settings.json: &native |
+        { "model": { "name": "qwen3-coder" }, "permissions": { "allow": ["Bash(git *)"], "ask": ["mcp__db"], "deny": ["Read(.env)"] } }
+
+- name: import reads them back
+  given: { .qwen/settings.json: *native }
+  run: import qwen
+  expect: { files: { .hostmap/settings/qwen.yaml: { has: [qwen3-coder, git *, .env], lacks: [x-qwen] } } }
+  then:
+    - expect: { files: { .qwen/settings.json: *native } }
+
+- name: protected paths are edit rules
+  given: { .hostmap/settings/s.yaml: "protected: { paths: [migrations/], decision: deny }" }
+  expect: { files: { .qwen/settings.json: { fields: { permissions: { deny: [Edit(/migrations/**)] } } } } }
