@@ -168,6 +168,18 @@ fn a_hosts_own_folder_is_read_even_if_git_ignores_it() {
 }
 
 #[test]
+#[ignore = "fault"]
+fn an_asset_that_git_ignores_is_not_copied_to_where_git_sees_it() {
+    for line in ["import claude", "convert --from claude --to gemini"] {
+        let project = Project::empty();
+        project.write(".claude/skills/ship/SKILL.md", SKILL).write(".claude/skills/ship/.env", SECRET);
+        project.write(".gitignore", "/.claude/skills/ship/.env\n").commit();
+        project.run(line).succeeds().says(".env");
+        project.commit().git("ls-files").succeeds().never_says(".env");
+    }
+}
+
+#[test]
 fn field_case_18_assets_keep_their_bytes() {
     let assets: [(&str, &[u8]); 2] =
         [("logo.png", b"\x89PNG\r\n\x1a\n\0\xff"), ("terms.csv", b"caf\xe9 \r\n")];

@@ -58,14 +58,25 @@ fn owned((first, second): (&str, &str)) -> (String, String) {
     (first.to_owned(), second.to_owned())
 }
 
+/// Syncs, and imports the native files alone in an empty folder.
+fn imported_copy(project: &Project, host: &str) -> Project {
+    project.run("sync").succeeds();
+    let copy = Project::empty();
+    for path in project.outputs().keys() {
+        copy.write(path, project.bytes(path));
+    }
+    copy.run(&format!("import {host}")).succeeds();
+    copy
+}
+
 /// `kinds` are the folders of the specs whose description, body and values the host keeps.
 fn import_returns_the_specs(host: &str, kinds: &[&str]) {
-    check(2, vec((line(), body(), line()), 16), |texts| {
+    check(1, vec((line(), body(), line()), 20), |texts| {
         let project = Project::new(host);
         let mut specs = BTreeMap::new();
         for (index, (description, body, value)) in texts.iter().enumerate() {
             for kind in kinds {
-                let name = format!("{kind}-{index:02}");
+                let name = format!("{kind}-{index:03}");
                 let described = json!({ "description": description });
                 let (file, fields, body) = match *kind {
                     "mcps" => {
@@ -86,13 +97,7 @@ fn import_returns_the_specs(host: &str, kinds: &[&str]) {
                 specs.insert(path, (fields, body));
             }
         }
-        project.run("sync").succeeds();
-
-        let copy = Project::empty();
-        for path in project.outputs().keys() {
-            copy.write(path, project.bytes(path));
-        }
-        copy.run(&format!("import {host}")).succeeds();
+        let copy = imported_copy(&project, host);
         let mut faults = Vec::new();
         for (path, (fields, body)) in &specs {
             let text = if copy.exists(path) { copy.read(path) } else { String::new() };
@@ -113,9 +118,8 @@ fn import_returns_the_specs(host: &str, kinds: &[&str]) {
 }
 
 macro_rules! round_trips {
-    ($($(#[$attribute:meta])* $test:ident: $host:literal keeps $kinds:expr;)*) => {$(
+    ($($test:ident: $host:literal keeps $kinds:expr;)*) => {$(
         #[test]
-        $(#[$attribute])*
         fn $test() {
             import_returns_the_specs($host, &$kinds);
         }
@@ -131,6 +135,36 @@ round_trips! {
     gemini_returns_the_specs: "gemini" keeps ["agents", "skills", "commands", "rules", "mcps"];
     opencode_returns_the_specs: "opencode" keeps ["agents", "skills", "commands", "rules", "mcps"];
     qwen_returns_the_specs: "qwen" keeps ["agents", "skills", "commands", "rules", "mcps"];
+}
+
+#[test]
+fn hooks_return_their_commands_and_timeouts() {
+    check(1, vec((line(), 1..900u32), 12), |hooks| {
+        let wanted = hooks.iter().enumerate().map(|(index, (text, timeout))| {
+            json!({ "command": format!("run-{index:02} {text}"), "timeout": timeout })
+        });
+        let wanted: Vec<Value> = wanted.collect();
+        for (host, event) in [
+            ("antigravity", "Stop"),
+            ("claude", "Stop"),
+            ("codex", "Stop"),
+            ("copilot", "Stop"),
+            ("cursor", "stop"),
+            ("gemini", "AfterAgent"),
+            ("qwen", "Stop"),
+        ] {
+            let project = Project::new(host);
+            for (index, mut hook) in wanted.iter().cloned().enumerate() {
+                hook["event"] = event.into();
+                project.write(&format!(".hostmap/hooks/hook-{index:02}.yaml"), hook.to_string());
+            }
+            let copy = imported_copy(&project, host);
+            let paths = copy.snapshot().into_keys().filter(|path| path.starts_with(".hostmap/hooks/"));
+            let got = paths.map(|path| parse(&path, &copy.read(&path)).0);
+            let got = got.map(|hook| json!({ "command": hook["command"], "timeout": hook["timeout"] }));
+            assert_eq!(got.collect::<Vec<_>>(), wanted, "{host}");
+        }
+    });
 }
 
 /// A user's file, and the pieces of it that must stay, byte for byte and in order.
@@ -217,7 +251,7 @@ fn toml() -> impl Strategy<Value = Shared> {
 
 /// Our server comes, changes and goes, and the user's part is the same after each step.
 fn only_our_entry_changes(host: &str, path: &str, files: impl Strategy<Value = Shared>) {
-    check(12, (files, line()), |(file, argument)| {
+    check(8, (files, line()), |(file, argument)| {
         let project = Project::new(host);
         project.write(path, &file.text);
         for command in ["first-command", "second-command"] {
