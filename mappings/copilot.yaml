@@ -47,6 +47,7 @@ words:
     edit: Edit|Write|edit|create|apply_patch
     read: Read|view
     web: WebFetch|WebSearch|web_fetch|web_search
+    mcp:<server>: <server>-.*
   permissions:
     WebFetch(domain:<host>): <host>
 
@@ -189,6 +190,7 @@ routes:
         code: caveat
         field: "on"
         says: copilot blocks the tool on any exit code but 0, not only on 2
+        effect: the model is told that a hook blocked it, but not what the hook wrote to stderr
     notice: Copilot CLI runs a project's hooks and MCP servers only in a folder that you have trusted
   hooks-version:   { like: common.hooks-version }
   decision-script: { like: common.decision-script }
@@ -218,9 +220,18 @@ routes:
     fields:
       tools:   { from: includeTools, default: ["*"] }
       timeout: {}
+    checks:
+      hidden:
+        when: "'claude' in hosts and not outputs['root-mcp-file']"
+        level: note
+        code: caveat
+        says: copilot's CLI reads `.mcp.json` instead of `<cli-mcp-file>` if both exist
+        effect: it gets only the servers that claude gets
+        help: set `outputs.copilot.root-mcp-file` to `.mcp.json`
   root-mcp: { like: cli-mcp, when: "outputs['root-mcp-file']", extra: true, entry: { in: <root-mcp-file> } }
   editor-mcp:
     like: cli-mcp
+    checks: null
     entry: { in: <mcp-file>, at: servers.<name> }
     references: { plain: "${env:<name>}", native: [workspaceFolder, workspaceFolderBasename, userHome] }
     cases:
@@ -245,7 +256,10 @@ also-reads:
   claude-hooks:
     path: .claude/settings.json
     kinds: [hook]
+    # Claude's matcher for an MCP server never matches here.
     when: >-
-      on or event in ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PermissionRequest', 'UserPromptSubmit',
+      (on and (match or '') is not matching('^mcp:'))
+      or event in ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PermissionRequest', 'UserPromptSubmit',
                       'Stop', 'SessionStart', 'SessionEnd', 'PreCompact', 'SubagentStop', 'Notification']
-    equivalent: "true"
+    # Copilot runs Claude's `command` without its `args`.
+    equivalent: decision or not args

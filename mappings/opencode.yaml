@@ -47,7 +47,7 @@ words:
     read: read
     web: webfetch|websearch
     mcp:<server>: <server>_.*
-  # Here `*` matches slashes too.
+  # A path starts at the git root, and `*` matches slashes too.
   permissions:
     Bash: bash(*)
     Bash(<command>): bash(<command>)
@@ -210,10 +210,35 @@ routes:
     permissions: permissions
     entry: { in: <settings-file>, at: permission.<tool>.<pattern>, ordered: true }
     value: { from: effect }
+    checks:
+      classes: &classes
+        when: effect == 'deny' and tool in ['read', 'edit'] and '[' in pattern
+        level: refusal
+        code: lossy-field
+        field: deny
+        says: opencode takes brackets in a path as plain text
+        effect: the host would not deny those files
+        help: write a pattern for each character
+      root: &root
+        when: effect != 'allow' and tool in ['read', 'edit'] and pattern is matching('^[^*/~]')
+        level: note
+        code: caveat
+        says: opencode matches paths from the root of the git repository
+        effect: a path from the project's root is guarded only if the project is that root
+      search: &search
+        when: effect == 'deny' and tool == 'read'
+        level: note
+        code: caveat
+        says: opencode's `grep` still shows lines of a file that it may not read
+        help: deny `Grep` too
   ignore:
     like: common.read-denials
     entry: { at: permission.<tool>.<pattern>, ordered: true }
     value: { from: effect }
+    checks:
+      classes: { <<: *classes, level: warning, field: body }
+      root: *root
+      search: *search
   model:    { like: common.model, import: *configs }
   settings: { like: common.native-settings }
 

@@ -49,6 +49,10 @@ words:
     web: ^(web_fetch|web_search)$
     mcp:<server>: mcp__<server>__.*
   permissions:
+    # A bare name would match only at the root.
+    Read(<file>): Read(**/<file>)
+    Edit(<file>): Edit(**/<file>)
+    Write(<file>): Write(**/<file>)
     <rule>: <rule>
 
 models: { takes: '^(inherit|fast|qwen.*)$' }
@@ -105,7 +109,7 @@ routes:
       hooks: {}
     body:
       inert:
-        # The body is a template, as in the program that this one was forked from.
+        # The body is a template, and an unknown `${WORD}` fails every call of the agent.
         shell-variable: { find: '\$\{([A-Z0-9_]+)\}', put: '$${${1}:-}' }
         placeholder:    { find: '\$\{([A-Za-z0-9_]+)\}', put: '$${ ${1} }', native: . }
     checks:
@@ -180,6 +184,13 @@ routes:
         when: type and type not in ['command', 'http', 'prompt']
         skip: true
         finding: { level: warning, code: unsupported, field: type, says: qwen has no hooks of type `<type>` }
+    checks:
+      every-turn:
+        when: on == 'prompt-submit'
+        level: note
+        code: caveat
+        field: "on"
+        says: qwen runs a `prompt-submit` hook after each tool result too
   decision-script: { like: common.decision-script }
 
   mcp:
@@ -212,7 +223,16 @@ routes:
     notice: Qwen Code connects a project's MCP server only after you approve it
 
   ignore:      { like: common.ignore }
-  permissions: { like: common.permission-lists }
+  permissions:
+    like: common.permission-lists
+    checks:
+      search:
+        when: effect == 'deny' and tool == 'Read' and pattern
+        level: note
+        code: caveat
+        field: deny
+        says: qwen shows lines of an unreadable file when it searches a folder above it
+        help: list the path in an ignore spec too
   model:       { like: common.model, entry: { at: model.name } }
   settings:    { like: common.native-settings }
 

@@ -24,20 +24,27 @@ export const HostmapHook = async ({ directory }) => {
       },
     };
   }
-  if (hook.event === "chat.message" || hook.event.startsWith("experimental.")) {
-    return {
-      [hook.event]: async (input, output) =>
-        run(directory, input.sessionID, { prompt: output.parts?.map((part) => part.text ?? "").join("") }),
-    };
-  }
-  return {
+  // A subagent has a session of its own. Its start, prompt and end are not the user's.
+  const subagents = new Set();
+  const handlers = {
     event: async ({ event }) => {
+      const { sessionID, info } = event.properties ?? {};
+      const session = sessionID ?? info?.id;
+      if (event.type === "session.created" && info?.parentID) subagents.add(session);
       if (event.type !== hook.event) return;
+      if (["session.created", "session.idle"].includes(event.type) && subagents.has(session)) return;
       try {
-        run(directory, event.properties?.sessionID ?? event.properties?.info?.id);
+        run(directory, session);
       } catch (error) {
         console.error(error.message);
       }
     },
   };
+  if (hook.event === "chat.message" || hook.event.startsWith("experimental.")) {
+    handlers[hook.event] = async (input, output) => {
+      if (hook.event === "chat.message" && subagents.has(input.sessionID)) return;
+      run(directory, input.sessionID, { prompt: output.parts?.map((part) => part.text ?? "").join("") });
+    };
+  }
+  return handlers;
 };

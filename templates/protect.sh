@@ -15,6 +15,7 @@ while IFS= read -r path; do
     folder=$(dirname -- "$folder")
   done
   real=$(cd -- "$folder" && pwd -P)/$rest
+  real=$(printf '%s\n' "$real" | sed -E -e :again -e 's,/[.]?/,/,' -e 't again' -e 's,/[^/]+/[.][.]/,/,' -e 't again') || exit 2
   if printf '%s\n' "${real#"$root"/}" | grep -Eq -- "$protected"; then
     printf 'Do not edit %s: %s\n' "${real#"$root"/}" "$reason" >&2
     exit 2
