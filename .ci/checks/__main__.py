@@ -5,6 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import guarded
 import legacy
 import marked
 import migration
@@ -12,7 +13,7 @@ import round_trip
 from report import Report
 from workspace import CI, Workspace
 
-SUITES = {"marked": marked, "legacy": legacy, "round-trip": round_trip, "migration": migration}
+SUITES = {"marked": marked, "guarded": guarded, "legacy": legacy, "round-trip": round_trip, "migration": migration}
 
 
 def main() -> int:

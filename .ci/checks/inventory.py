@@ -5,11 +5,15 @@ import sys
 from pathlib import Path
 
 from disarm import disarmed
-from real_host import RealHost, Run
+from real_host import RealHost, Run, real_hosts
 from report import StepError
 from workspace import Workspace
 
 Entry = tuple[str, str]  # a name and its description
+
+
+def listing_hosts() -> dict[str, RealHost]:
+    return {name: host for name, host in real_hosts().items() if "listings" in host.facts}
 
 
 def listing(host: RealHost, kind: str, run: Run) -> list[Entry]:

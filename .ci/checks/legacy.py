@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 
 from disarm import disarmed
-from documents import as_list, markdown, read
-from inventory import listing
-from real_host import RealHost, real_hosts
-from report import Report, StepError, holds
-from workspace import Workspace, write
+from documents import as_list, markdown, read, structured
+from inventory import listing, listing_hosts
+from real_host import RealHost
+from report import Report, StepError, holds, same
+from workspace import Workspace, files, write
 
 
 def retarget(config: Path, targets: list[str]) -> None:
@@ -63,9 +63,25 @@ def check_host(space: Workspace, report: Report, label: str, host: RealHost, syn
     report.check(f"{label}: {host.name} offers {len(skills)} skills", faults)
 
 
+def check_untouched(space: Workspace, report: Report, label: str, original: Path) -> None:
+    project = space.copy(original, "untouched")
+    space.hostmap(project, "sync")
+    space.hostmap(project, "sync", "--check")
+    report.check(
+        f"{label}: syncs untouched, is then up to date, and keeps its own files",
+        [f"changed: {name}" for name, path in files(original) if path.read_bytes() != (project / name).read_bytes()],
+    )
+    wanted = structured(original / ".agnostic-ai/overlays/claude.settings.json")["permissions"]["deny"]
+    settings = project / ".claude/settings.json"
+    written = structured(settings).get("permissions", {}).get("deny") if settings.exists() else None
+    report.check(f"{label}: has its overlay's {len(wanted)} deny rules in .claude/settings.json", same(written, wanted))
+
+
 def check(space: Workspace, report: Report) -> None:
-    hosts = real_hosts()
+    hosts = listing_hosts()
     for label, original in space.projects("agnostic-ai"):
+        with report.steps(f"{label}: untouched"):
+            check_untouched(space, report, label, original)
         with report.steps(label):
             project = space.copy(original, "legacy")
             retarget(project / "agnostic-ai.yaml", [*hosts, "antigravity"])

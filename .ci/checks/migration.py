@@ -5,9 +5,9 @@ from pathlib import Path
 
 import marked
 from disarm import disarmed
-from inventory import Entry, inventory, listing
+from inventory import Entry, inventory, listing, listing_hosts
 from native import items
-from real_host import RealHost, real_hosts
+from real_host import RealHost
 from report import Report, same
 from round_trip import imported
 from workspace import Workspace
@@ -67,7 +67,7 @@ def check_convert(space: Workspace, report: Report, label: str, original: Path, 
 
 
 def check(space: Workspace, report: Report) -> None:
-    hosts = real_hosts()
+    hosts = listing_hosts()
     for host in hosts.values():
         with report.steps(f"{host.name}: listings"):
             check_imports(space, report, host)

@@ -67,21 +67,26 @@ class RealHost:
         calls = self.facts["calls"]
         return [fill(calls[action], **values)] if action in calls else []
 
+    def arguments(self, prompt: str | list[str]) -> list[str]:
+        words = [prompt] if isinstance(prompt, str) else prompt
+        return [word for item in self.facts["arguments"] for word in (words if item == "<prompt>" else [item])]
+
     def run(
         self,
         space: Workspace,
         project: Path,
-        prompt: str = "hello",
+        prompt: str | list[str] = "hello",
         script: Sequence[Step] = (),
         options: Sequence[str] = (),
         arguments: Sequence[str] = (),
     ) -> Run:
         """`options` go to the probe; `arguments` replace the host's headless ones."""
+        variables = [word for item in self.facts.get("environment", []) for word in ("--env", item)]
         command = [
             *(sys.executable, str(space.shared / "tools/probe/probe.py"), self.name, str(project)),
             *("--hosts-dir", str(space.hosts), "--node-dir", str(space.hosts / "node/bin")),
-            *("--script", json.dumps(script), *options),
-            *("--", *(arguments or fill(self.facts["arguments"], prompt=prompt))),
+            *("--script", json.dumps(script), *variables, *options),
+            *("--", *(arguments or self.arguments(prompt))),
         ]
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
         if done.returncode:

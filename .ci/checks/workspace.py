@@ -73,8 +73,8 @@ class Workspace:
         shutil.copytree(project, folder, symlinks=True, dirs_exist_ok=True)
         return folder
 
-    def hostmap(self, project: Path, *arguments: str) -> None:
-        """Run the binary in `project`, and raise `StepError` unless it exits 0."""
+    def hostmap(self, project: Path, *arguments: str) -> str:
+        """Run the binary in `project` and return its output. Raise `StepError` unless it exits 0."""
         done = subprocess.run(
             [self.binary, "-C", project, *arguments],
             stdin=subprocess.DEVNULL,
@@ -86,3 +86,4 @@ class Workspace:
         if done.returncode:
             output = (done.stderr + done.stdout).strip()[:2000]
             raise StepError(f"`hostmap {' '.join(arguments)}` exited {done.returncode}\n{output}")
+        return done.stdout

@@ -1,5 +1,5 @@
 # A project with one spec of each kind. Each text that a host must load holds a MARK_ word of its
-# own, which no file name repeats. `targets` is filled in from real-hosts.yaml.
+# own, which no file name repeats. `targets` is filled in by the check.
 .hostmap/INSTRUCTIONS.md: |
   MARK_INSTRUCTIONS Ask @alice about @scope/pkg before a release.
 .hostmap/rules/always.md: |
@@ -12,12 +12,18 @@
   scope: server
   ---
   MARK_SCOPED_RULE
+.hostmap/rules/queries.md: |
+  ---
+  globs: "**/*.sql"
+  ---
+  MARK_GLOB_RULE
 .hostmap/agents/auditor.md: |
   ---
   name: auditor
   description: "MARK_AGENT_DESCRIPTION: audits a change"
   tools: Read, Grep
-  model: { claude: haiku, gemini: gemini-2.5-flash-lite }
+  model: { claude: haiku, gemini: gemini-2.5-flash-lite, codex: gpt-small, opencode: mock/small,
+           copilot: gpt-small, qwen: qwen-small }
   ---
   MARK_AGENT_BODY Never list ${HOME} itself.
 .hostmap/skills/notes/SKILL.md: |
@@ -34,7 +40,7 @@
 .hostmap/mcps/oracle.yaml: |
   command: mcp_server.py
   args: [MARK_MCP_ARGUMENT]
-  env: { ORACLE_VALUE: "${CHECK_VALUE}" }
+  env: { ORACLE_VALUE: "${ORACLE_VALUE}" }
 .hostmap/hooks/start.yaml: |
   on: session-start
   command: hook_log.py start
@@ -48,6 +54,17 @@
   match: shell
   decision: stdout
   command: sh .hostmap/scripts/guard.sh
+.hostmap/hooks/veto.yaml: |
+  on: before-tool
+  match: shell
+  command: .hostmap/scripts/veto.sh
+.hostmap/hooks/served.yaml: |
+  on: before-tool
+  match: mcp:oracle
+  command: hook_log.py served
+.hostmap/hooks/stop.yaml: |
+  on: stop
+  command: hook_log.py stop
 # The pause outlasts a timeout that was left in the wrong unit.
 .hostmap/hooks/slow.yaml: |
   on: prompt-submit
@@ -63,6 +80,13 @@
   else
     echo '{"decision": "allow"}'
   fi
+.hostmap/scripts/veto.sh: |
+  #!/bin/sh
+  input=$(cat)
+  printf '%s' "$input" | hook_log.py veto
+  case $input in *vetoed*) echo MARK_VETO >&2; exit 2 ;; esac
+.hostmap/settings/model.yaml: |
+  model: { claude: claude-sonnet-4-5, gemini: gemini-3-pro-preview, codex: gpt-main, opencode: mock/main, qwen: qwen-main }
 .hostmap/ignore/private.md: |
   ```gitignore
   *.private
@@ -70,3 +94,4 @@
 readme.txt: MARK_PLAIN_FILE
 server/main.txt: MARK_SCOPED_FILE
 diary.private: MARK_IGNORED_FILE
+data/rows.sql: MARK_GLOB_FILE
