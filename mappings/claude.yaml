@@ -167,7 +167,6 @@ routes:
   skill:
     like: common.skill
     folder: <scope>/<skills-dir>/<name>/SKILL.md
-    import: { from: [<skills-dir>/<name>/SKILL.md] }
     slots:
       scope: { else: { set: . } }
     fields:
@@ -197,11 +196,16 @@ routes:
         each: handlers
         fields:
           type: { else: { set: command } }
+          # Cursor and Copilot run these hooks too, and know no `args`.
           command:
-            when: not decision
+            when: not decision and 'cursor' not in hosts and 'copilot' not in hosts
             via: [scripts: <hooks-dir>]
-            else: { from: line, via: [scripts: <hooks-dir>, wrap: 'sh "$CLAUDE_PROJECT_DIR"/<hooks-dir>/hostmap-decision.sh <command>'] }
-          args: { when: not decision, via: [scripts: <hooks-dir>] }
+            else:
+              when: not decision
+              from: line
+              via: [scripts: <hooks-dir>]
+              else: { from: line, via: [scripts: <hooks-dir>, wrap: 'sh "$CLAUDE_PROJECT_DIR"/<hooks-dir>/hostmap-decision.sh <command>'] }
+          args: { when: not decision and 'cursor' not in hosts and 'copilot' not in hosts, via: [scripts: <hooks-dir>] }
           url: {}
           headers: {}
           allowedEnvVars: {}
@@ -224,6 +228,7 @@ routes:
   mcp:
     kind: mcp
     entry: { in: <mcp-file>, at: mcpServers.<name> }
+    import: { off-in: { in: <settings-file>, at: disabledMcpjsonServers } }
     cases:
       agent-only: { when: agent_only, skip: true }
       stdio:
@@ -281,7 +286,9 @@ releases:
     events: { PostCompact: null }
   <2.1.63:
     why: There are no HTTP hooks, and the tool `Agent` is still called `Task`.
-    words: { tools: { Agent: Task, Agent(<name>): Task(<name>) } }
+    words:
+      tools: &task { Agent: Task, Agent(<name>): Task(<name>) }
+      permissions: *task
     routes:
       agent:
         fields:

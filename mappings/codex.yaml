@@ -90,7 +90,8 @@ routes:
       name: { when: "name is not matching('[:<>|?*]')", else: { from: name, via: [slug] } }
     fields:
       name: {}
-      description: { else: name }
+      # A file may leave this to a role in `config.toml`, so import does not let the name stand in.
+      description: { else: name, default: "" }
       model: { via: [model, aliases: models] }
       model_reasoning_effort: { from: effort }
     body: { key: developer_instructions }
@@ -159,6 +160,15 @@ routes:
         when: type and type not in ['command', 'mcp_tool']
         skip: true
         finding: { level: warning, code: unsupported, field: type, says: codex does not run hooks of type `<type>` }
+    checks:
+      commas:
+        when: matcher is matching('^[A-Za-z_|]+, *[A-Za-z_|, ]+$')
+        level: warning
+        code: never-fires
+        field: matcher
+        says: codex does not read a matcher as a comma list
+        effect: it is written as it is, and the hook does not run
+        help: join the names with `|`
     notice: Codex runs a new or changed hook only after you approve it under `/hooks`
   decision-script: { like: common.decision-script }
 
@@ -266,4 +276,9 @@ releases:
     why: Hooks must be switched on with a feature flag, and one with `async` is skipped.
     routes:
       hook: { fields: { hooks: { fields: { async: null } } } }
-      hooks-feature: { like: common.hooks-version, entry: { in: <settings-file>, at: features.codex_hooks }, value: { set: true } }
+      hooks-feature:
+        like: common.hooks-version
+        if-absent: false
+        entry: { in: <settings-file>, at: features.codex_hooks }
+        value: { set: true }
+      protect-feature: { like: hooks-feature, kind: settings, when: protected }

@@ -161,6 +161,7 @@ routes:
     kind: hook
     when: not disabled
     extra: true
+    if-absent: true
     entry: { in: <hooks-file>, at: version }
     value: { set: 1 }
 

@@ -129,9 +129,9 @@ routes:
   skill:
     like: common.skill
     slots:
-      name: { via: [slug] }
+      name: { via: [kebab] }
     fields:
-      name: { via: [slug] }
+      name: { via: [kebab] }
       argument-hint: {}
       user-invocable: {}
       disable-model-invocation: {}
@@ -198,10 +198,16 @@ routes:
   cli-mcp:
     kind: mcp
     entry: { in: <cli-mcp-file>, at: mcpServers.<name> }
+    import: { off-in: { in: <settings-file>, at: disabledMcpServers } }
     cases:
+      local:
+        import-only: true
+        seen: type == 'local'
+        set: { type: local }
+        fields: { command: { via: [references] }, args: { via: [references] }, env: { via: [references] }, cwd: { via: [references] } }
       stdio:
         when: type == 'stdio'
-        seen: command
+        seen: command and type != 'local'
         set: { type: stdio }
         fields:
           command: { via: [references] }
@@ -222,13 +228,19 @@ routes:
       timeout: {}
     checks:
       hidden:
-        when: "'claude' in hosts and not outputs['root-mcp-file']"
-        level: note
+        when: "'claude' in hosts and 'claude' not in readers and not outputs['root-mcp-file']"
+        level: warning
         code: caveat
         says: copilot's CLI reads `.mcp.json` instead of `<cli-mcp-file>` if both exist
         effect: it gets only the servers that claude gets
         help: set `outputs.copilot.root-mcp-file` to `.mcp.json`
-  root-mcp: { like: cli-mcp, when: "outputs['root-mcp-file']", extra: true, entry: { in: <root-mcp-file> } }
+  root-mcp:
+    like: cli-mcp
+    when: outputs['root-mcp-file']
+    extra: true
+    entry: { in: <root-mcp-file> }
+    # As Claude writes them, in case it shares the file.
+    cases: { stdio: { set: null, fields: { args: { else: null } } } }
   editor-mcp:
     like: cli-mcp
     checks: null
@@ -237,6 +249,7 @@ routes:
     cases:
       stdio: { fields: { args: { else: null }, envFile: {} } }
     fields: { tools: null, timeout: null }
+    drops: { timeout: note }
 
   # The CLI has no tool or shell rules in a project.
   permissions: { like: common.permission-lists, effects: [deny], entry: { at: "deniedUrls[]" } }
@@ -261,5 +274,4 @@ also-reads:
       (on and (match or '') is not matching('^mcp:'))
       or event in ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PermissionRequest', 'UserPromptSubmit',
                       'Stop', 'SessionStart', 'SessionEnd', 'PreCompact', 'SubagentStop', 'Notification']
-    # Copilot runs Claude's `command` without its `args`.
-    equivalent: decision or not args
+    equivalent: "true"

@@ -43,7 +43,6 @@ words:
     Edit(/<path>): Write(<path>)
     Edit(<file>): [Write(<file>), Write(**/<file>)]
     Edit(<path>): Write(<path>)
-    Write: { wider: Write(**) }
     WebFetch: WebFetch(*)
     WebFetch(domain:<host>): WebFetch(<host>)
     mcp__<server>__<tool>: Mcp(<server>:<tool>)
@@ -100,7 +99,7 @@ routes:
       scope: { else: { set: . } }
     import: { from: [<rules-dir>/**/<name>.mdc] }
     fields:
-      description: {}
+      description: { via: [one-line] }
     body: { file: keep }
     cases:
       # Cursor does not read its frontmatter as YAML, and takes quotes for part of a glob.
@@ -122,7 +121,7 @@ routes:
       name: { via: [slug] }
     fields:
       name:          { via: [slug] }
-      description:   { else: name }
+      description:   { via: [one-line], else: name }
       model:         { via: [model] }
       readonly: {}
       is_background: { from: background }
@@ -130,7 +129,9 @@ routes:
   skill:
     like: common.skill
     import: { spellings: { globs: paths } }
-    fields: { paths: {}, disable-model-invocation: {}, license: {}, metadata: {} }
+    slots:
+      name: { via: [kebab] }
+    fields: { name: { via: [kebab] }, paths: {}, disable-model-invocation: {}, license: {}, metadata: {} }
 
   command:
     kind: command
@@ -138,7 +139,7 @@ routes:
     slots:
       name: { via: [replace: [":", "-"]] }
     fields:
-      description: {}
+      description: { via: [one-line] }
     drops: { disable-model-invocation: none }
     header-needs: description
     body: { file: keep }
@@ -201,6 +202,7 @@ routes:
   permissions:
     like: common.permission-lists
     effects: [allow, deny]
+    simple-globs: true
     checks:
       editor:
         level: note
@@ -210,11 +212,12 @@ routes:
   # The CLI wants both lists to be there.
   allow-list:
     kind: settings
-    when: rules
+    when: rules or x.permissions
     extra: true
-    entry: { in: <settings-file>, at: "permissions.allow[]" }
+    if-absent: true
+    entry: { in: <settings-file>, at: permissions.allow }
     value: { set: [] }
-  deny-list: { like: allow-list, entry: { at: "permissions.deny[]" } }
+  deny-list: { like: allow-list, entry: { at: permissions.deny } }
   settings: { like: common.native-settings }
 
 also-reads:

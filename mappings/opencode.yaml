@@ -67,7 +67,6 @@ words:
     Edit(**/<path>): [edit(<path>), edit(*/<path>)]
     Edit(<file>): [edit(<file>), edit(*/<file>)]
     Edit(<path>): edit(<path>)
-    Write: { wider: edit(*) }
     Glob: glob
     Grep: grep
     WebFetch: webfetch
@@ -128,9 +127,9 @@ routes:
   skill:
     like: common.skill
     slots:
-      name: { via: [slug] }
+      name: { via: [kebab] }
     import: { from: [[., <dir>/skill/<name>/SKILL.md]] }
-    fields: { name: { via: [slug] }, license: {}, compatibility: {}, metadata: {} }
+    fields: { name: { via: [kebab] }, license: {}, compatibility: {}, metadata: {} }
 
   command:
     kind: command
@@ -208,17 +207,10 @@ routes:
   permissions:
     kind: settings
     permissions: permissions
+    simple-globs: true
     entry: { in: <settings-file>, at: permission.<tool>.<pattern>, ordered: true }
     value: { from: effect }
     checks:
-      classes: &classes
-        when: effect == 'deny' and tool in ['read', 'edit'] and '[' in pattern
-        level: refusal
-        code: lossy-field
-        field: deny
-        says: opencode takes brackets in a path as plain text
-        effect: the host would not deny those files
-        help: write a pattern for each character
       root: &root
         when: effect != 'allow' and tool in ['read', 'edit'] and pattern is matching('^[^*/~]')
         level: note
@@ -233,10 +225,10 @@ routes:
         help: deny `Grep` too
   ignore:
     like: common.read-denials
+    simple-globs: true
     entry: { at: permission.<tool>.<pattern>, ordered: true }
     value: { from: effect }
     checks:
-      classes: { <<: *classes, level: warning, field: body }
       root: *root
       search: *search
   model:    { like: common.model, import: *configs }

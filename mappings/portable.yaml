@@ -139,6 +139,13 @@ kinds:
 # Keys whose unquoted values are taken as they stand, even where that is not valid YAML.
 prose-keys: [description, argument-hint, when_to_use, globs, paths]
 
+# The tools that permission rules and tool lists usually name.
+tools: [Read, Write, Edit, MultiEdit, NotebookEdit, Glob, Grep, Bash, PowerShell, WebFetch, WebSearch, Agent, Task,
+        Skill, TodoWrite]
+
+# For a permission rule on a tool that a host lacks: the tool that includes it.
+broader-tools: { Write: Edit, MultiEdit: Edit, NotebookEdit: Edit, Glob: Read }
+
 # Tools that only look for files. A host that cannot tell them apart gets a note, not a warning.
 searching-tools: [Glob, Grep]
 

@@ -196,6 +196,7 @@ routes:
   mcp:
     kind: mcp
     entry: { in: <mcp-file>, at: mcpServers.<name> }
+    import: { off-in: { in: <settings-file>, at: mcp.excluded } }
     cases:
       stdio:
         when: type == 'stdio'

@@ -20,6 +20,8 @@ pub static PORTABLE: Lazy<Portable> = Lazy::new(|| load().unwrap_or_default());
 pub struct Portable {
     kinds: IndexMap<Kind, IndexMap<String, Field>>,
     pub prose_keys: Vec<String>,
+    pub tools: Vec<String>,
+    pub broader_tools: IndexMap<String, String>,
     pub searching_tools: Vec<String>,
     pub writing_tools: Vec<String>,
     pub capabilities: IndexMap<Pattern, Vec<Pattern>>,

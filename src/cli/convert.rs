@@ -100,6 +100,11 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         &Gate::new(&project, args.allow_lossy),
         findings,
     );
+    // There are no specs to edit, and no config to add to.
+    for finding in findings.iter_mut().filter(|finding| finding.lossy_name().is_some()) {
+        finding.help = (finding.level == Level::Refusal)
+            .then(|| "it is withheld; `--allow-lossy` writes it anyway".to_owned());
+    }
     // A file that both hosts read is there already.
     artifacts.retain(|artifact| {
         matches!(artifact.content, Content::Entries { .. })

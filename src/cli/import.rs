@@ -110,6 +110,9 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         [Action::Create, Action::Update].map(|action| specs.iter().filter(|done| **done == action).count());
     let from = HostId::join(hosts.iter().map(|host| &host.id), ", ");
     session.report.say(match (changes.is_empty(), args.dry_run) {
+        (true, _) if !outcome.diffs.is_empty() => {
+            format!("{from}: {} could not be carried back.", count(outcome.diffs.len(), "edit"))
+        }
         (true, _) => format!("{from}: nothing new to import."),
         (_, true) => format!(
             "{from}: would write {} and change {changed}; nothing was written.",

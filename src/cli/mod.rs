@@ -125,7 +125,7 @@ impl Session {
     fn project(&mut self, added: &[String]) -> Option<Project> {
         let tree = self.tree().or_report(&mut self.report.findings)?;
         let project = Project::load(tree, added, &mut self.report.findings)?;
-        self.report.accepted.clone_from(&project.config.allow_lossy.listed);
+        self.report.accepted = Some(project.config.allow_lossy.listed.clone());
         Some(project)
     }
 

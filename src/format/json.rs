@@ -37,15 +37,9 @@ pub fn edit(text: &str, old: &Map, new: &Map) -> Result<String, String> {
         return serde_json::to_string_pretty(new).map(|text| text + "\n").map_err(|error| error.to_string());
     }
     let root = CstRootNode::parse(text, &OPTIONS).map_err(|error| error.to_string())?;
+    let before = tokens(root.children());
     edit_object(&root.object_value_or_set(), old, new);
-    let edited = root.to_string();
-    // A comment in or beside a removed value leaves the tree with it, so it moves to the top.
-    let mut kept = comments(&edited);
-    let mut lost = comments(text);
-    lost.retain(|comment| {
-        kept.iter().position(|other| other == comment).map(|at| kept.swap_remove(at)).is_none()
-    });
-    Ok(lost.into_iter().map(|comment| comment + "\n").chain([edited]).collect())
+    Ok(with_lost_comments(&before, &tokens(root.children())))
 }
 
 fn edit_object(object: &CstObject, old: &Map, new: &Map) {
@@ -116,20 +110,47 @@ fn input(value: &Value) -> CstInputValue {
     }
 }
 
-/// Every comment, in order.
-fn comments(text: &str) -> Vec<String> {
-    fn collect(nodes: Vec<CstNode>, found: &mut Vec<String>) {
-        for node in nodes {
-            found.extend(node.as_comment().map(|comment| comment.raw_value()));
-            collect(node.children(), found);
+fn tokens(nodes: Vec<CstNode>) -> Vec<String> {
+    let of = |node: CstNode| match node {
+        CstNode::Leaf(leaf) => vec![leaf.to_string()],
+        container => tokens(container.children()),
+    };
+    nodes.into_iter().flat_map(of).collect()
+}
+
+/// A comment in or beside a removed value leaves the tree with it. This puts it back where it stood.
+fn with_lost_comments(before: &[String], after: &[String]) -> String {
+    let is_comment = |token: &&String| token.starts_with('/');
+    let mut lost: Vec<&String> = before.iter().filter(is_comment).collect();
+    let mut take =
+        |comment: &String| lost.iter().position(|other| *other == comment).map(|at| lost.swap_remove(at));
+    for comment in after.iter().filter(is_comment) {
+        take(comment);
+    }
+    if before.iter().filter(is_comment).count() == after.iter().filter(is_comment).count() {
+        return after.concat();
+    }
+    let mut text = String::new();
+    for op in similar::capture_diff_slices(similar::Algorithm::Myers, before, after) {
+        let (tag, old, new) = op.as_tag_tuple();
+        for comment in before[old]
+            .iter()
+            .filter(is_comment)
+            .filter(|_| tag != similar::DiffTag::Equal)
+            .filter_map(&mut take)
+        {
+            // A line comment takes the rest of its line, so it needs one to itself.
+            let follows_comment =
+                text.lines().last().is_some_and(|line| line.contains("//")) && !text.ends_with('\n');
+            let needs_break =
+                comment.starts_with("//") && after.get(new.start).is_none_or(|next| next != "\n");
+            text.extend([
+                if follows_comment { "\n" } else { "" },
+                comment,
+                if needs_break { "\n" } else { "" },
+            ]);
         }
+        text.extend(after[new].iter().map(String::as_str));
     }
-    let mut found = Vec::new();
-    if text.contains("//") || text.contains("/*") {
-        collect(
-            CstRootNode::parse(text, &OPTIONS).map(|root| root.children()).unwrap_or_default(),
-            &mut found,
-        );
-    }
-    found
+    text
 }

@@ -91,7 +91,7 @@ impl<'a> Importer<'a> {
         let (reader, host) = (edited.reader, &edited.reader.host.id);
         let (old_flat, mut new_flat) = (base.flat(), edited.flat());
         let (old, new) = (base.reading(), edited.reading());
-        let overrides = draft.overrides(host);
+        let (overrides, original) = (draft.overrides(host), Draft::of(spec).keys);
         let fields: indexmap::IndexSet<&String> = old.fields.keys().chain(new.fields.keys()).collect();
         for field in fields.into_iter().filter(|field| old.fields.get(*field) != new.fields.get(*field)) {
             let key = spec.spelling(field).to_owned();
@@ -112,6 +112,9 @@ impl<'a> Importer<'a> {
                 (Some(_), Some(old), Some(new)) => Some(with_change(spec.fields.get(field), old, new)),
                 (_, _, new) => new.cloned(),
             };
+            if written != original.get(&key) && written != value.as_ref() {
+                return Err(format!("`{key}` was edited in another host's copy too"));
+            }
             match value {
                 Some(value) => drop(draft.keys.insert(key, value)),
                 None => drop(draft.keys.shift_remove(&key)),

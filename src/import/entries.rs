@@ -6,6 +6,7 @@ use super::find::{Hit, readers};
 use super::item::Item;
 use super::settings::Spot;
 use super::{Importer, claim};
+use crate::digest::Digest;
 use crate::format::Format;
 use crate::path::ProjectPath;
 use crate::pattern::{Bindings, Pattern};
@@ -66,7 +67,7 @@ impl<'a> Importer<'a> {
             for entry in self
                 .planned_entries(&path)
                 .iter()
-                .filter(|entry| entry.list.is_none() || entry.layer.is_none())
+                .filter(|entry| !entry.is_scaffold && (entry.list.is_none() || entry.layer.is_none()))
             {
                 value::remove(&mut file.unread, &entry.keys);
             }
@@ -75,7 +76,22 @@ impl<'a> Importer<'a> {
                 .flat_map(|host| readers(host))
                 .filter(|reader| reader.route.shape.entry().is_some())
                 .flat_map(|reader| &reader.route.import.ignores);
-            moot.for_each(|key| drop(file.unread.shift_remove(key)));
+            for (key, value) in moot.filter_map(|key| Some((key, file.unread.shift_remove(key)?))) {
+                // So that a file whose entries all move does not stay behind as a husk.
+                let taken = self.fresh.iter_mut().find(|item| {
+                    item.path == path
+                        && item.path.as_str()
+                            != item.reader.route.shape.path().fill_known(|name| item.reader.host.output(name))
+                });
+                if let Some(item) = taken {
+                    item.claims.push(claim(
+                        item.reader.host,
+                        &path,
+                        Share::Scaffold { at: vec![key.clone()], json: value.to_string() },
+                        Digest::of_value(&value),
+                    ));
+                }
+            }
             let keys: Vec<&str> = file
                 .unread
                 .iter()
@@ -89,6 +105,20 @@ impl<'a> Importer<'a> {
                 );
             }
         }
+    }
+
+    /// The list, if there is one, that names this item as switched off.
+    fn switched_off(&self, item: &Item) -> Option<String> {
+        let list = item.reader.route.import.off_in.as_ref()?;
+        let path = ProjectPath::new(&list.file.fill(|name| item.reader.host.output(name)).ok()?).ok()?;
+        let document = Format::of(&path).parse(&self.project.tree.source(&path).ok()??).ok()?;
+        let keys: Vec<String> = list.at.keys.iter().map(ToString::to_string).collect();
+        let names_it = |name: &String| {
+            Pattern::new(&name.replace('*', "<any>"))
+                .bind_any(item.bound.get("name").map_or("", String::as_str))
+                .is_some()
+        };
+        value::strings(value::get(&document, &keys)).iter().any(names_it).then(|| keys.join("."))
     }
 
     fn planned_entries(&self, path: &ProjectPath) -> Vec<Entry> {
@@ -125,6 +155,13 @@ impl<'a> Importer<'a> {
                 continue;
             }
             let mut item = Item { keys: keys.clone(), ..Item::new(reader, &hit.path, &bound) };
+            if let Some(list) = self.switched_off(&item) {
+                self.leave(
+                    item.label(),
+                    format!("it is switched off in `{list}`, and as a spec it would start to run"),
+                );
+                continue;
+            }
             for key in shape.beside.keys() {
                 let at = [keys.split_last().map_or(&[][..], |(_, above)| above), std::slice::from_ref(key)]
                     .concat();

@@ -114,7 +114,12 @@ impl<'a> Importer<'a> {
         findings.extend(reading.finding.map(|finding| item.own(finding)));
         let mut wanted = item.flat();
         wanted.retain(|key, _| !reading.settled.contains(key));
-        draft.keys.extend(reading.fields.into_iter().filter(|(key, _)| key != "name"));
+        draft.keys.extend(
+            reading
+                .fields
+                .into_iter()
+                .filter(|(key, _)| key != "name" && (key != "scope" || reader.kind != Kind::Skill)),
+        );
         if let Some(name) = draft.keys.shift_remove("name") {
             let position = wanted.keys().position(|key| key == "name").unwrap_or(0).min(draft.keys.len());
             draft.keys.shift_insert(position, "name".to_owned(), name);

@@ -13,6 +13,7 @@ use crate::spec::{self, Spec};
 use crate::table::{Host, Shape};
 use crate::translate::back::Reader;
 use crate::translate::{self, Content};
+use crate::tree::Ignored;
 use crate::value;
 
 /// How a file on disk stands to what sync would write there.
@@ -110,6 +111,13 @@ impl<'a> Importer<'a> {
         let mut assets = tree.list(&hit.path.parent()).files;
         assets.retain(|path| *path != hit.path && !spec::is_litter(path));
         self.seen.extend(assets.iter().filter_map(|path| tree.resolve(path).ok()));
+        // Where git is told to keep part of a skill out, that may be a credential.
+        let mut ignored = Ignored::new(tree);
+        if !ignored.file(&hit.path) {
+            assets
+                .extract_if(.., |path| ignored.file(path))
+                .for_each(|path| self.leave(path, "git ignores it"));
+        }
         assets
     }
 

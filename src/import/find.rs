@@ -146,7 +146,7 @@ impl Importer<'_> {
                     && self.ledger.claims(&real).is_empty()
                     && !crate::spec::is_litter(&path)
                 {
-                    self.leave(path, "no table reads it");
+                    self.leave(path, "no table reads it, so it stays where it is");
                 }
             }
         }

@@ -67,7 +67,10 @@ impl<'a> Importer<'a> {
         let mut findings = Vec::new();
         let mut versions = Vec::new();
         for item in group.items {
-            match self.draft_of(&item, blank.clone(), &mut findings) {
+            match self
+                .draft_of(&item, blank.clone(), &mut findings)
+                .and_then(|draft| self.keeps_links(draft, &item))
+            {
                 Ok(draft) => versions.push(Version { item, draft }),
                 Err(why) => self.leave(item.label(), why),
             }
@@ -110,13 +113,25 @@ impl<'a> Importer<'a> {
             return Err(format!("`{}` is a single file, with no folder for assets", draft.path));
         }
         for item in items {
-            findings.extend(remarks(&draft, &item));
+            findings.extend(remarks(&draft, &group.name, &item));
             self.take_assets(&draft, &item);
             self.outcome.claims.extend(item.claims);
         }
         self.outcome.findings.append(&mut findings);
         self.outcome.drafts.insert(draft.path.clone(), draft);
         Ok(())
+    }
+
+    /// A file that sync would move must not be one end of a link, which would be left dangling.
+    fn keeps_links(&self, draft: Draft, item: &Item<'a>) -> Result<Draft, Refusal> {
+        let tree = &self.project.tree;
+        if item.keys.is_empty()
+            && tree.is_linked(&item.path)
+            && tree.resolve(&self.render(&draft, item)?.path) != tree.resolve(&item.path)
+        {
+            return Err("it is one end of a link, and sync would move it".to_owned());
+        }
+        Ok(draft)
     }
 
     /// Whether a spec is still the text that `init` wrote.

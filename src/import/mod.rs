@@ -65,6 +65,8 @@ struct Importer<'a> {
     seen: HashSet<ProjectPath>,
     /// Native items that no spec stands behind yet.
     fresh: Vec<Item<'a>>,
+    /// The credential that each new variable stands for.
+    variables: HashMap<String, Digest>,
     outcome: Outcome,
 }
 
@@ -79,6 +81,7 @@ pub fn import(project: &Project, hosts: &[&Host], ledger: &Ledger, purpose: Purp
         all_files: Default::default(),
         seen: HashSet::new(),
         fresh: Vec::new(),
+        variables: HashMap::new(),
         outcome: Outcome::default(),
     };
     // By name, so that the order of the arguments never matters.

@@ -215,7 +215,15 @@ impl<'a> Importer<'a> {
             .into_iter()
             .chain([fallback.clone()])
             .chain((2..100).map(|number| format!("{fallback}-{number}")));
-        let mut paths = stems.filter_map(|stem| self.project.config.spec_path(group.kind, &stem));
+        // A skill's scope is the folders above it.
+        let scope = group
+            .items
+            .first()
+            .and_then(|item| item.bound.get("scope"))
+            .filter(|_| group.kind == Kind::Skill)
+            .map_or(".", String::as_str);
+        let mut paths =
+            stems.filter_map(|stem| self.project.config.spec_path(group.kind, &format!("{scope}/{stem}")));
         paths.find(|path| {
             path.unportable_part().is_none()
                 && !self.project.tree.exists(path)

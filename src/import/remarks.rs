@@ -5,9 +5,9 @@ use super::item::Item;
 use crate::finding::{Code, Finding};
 use crate::portable::PORTABLE;
 use crate::spec::Kind;
-use crate::value::{self, Map, Value};
+use crate::value::{Map, Value};
 
-pub fn remarks(draft: &Draft, item: &Item) -> Vec<Finding> {
+pub fn remarks(draft: &Draft, name: &str, item: &Item) -> Vec<Finding> {
     let (host, kind) = (&item.reader.host.id, draft.kind);
     let mut findings = Vec::new();
     for key in draft.overrides(host).keys().filter(|key| *key != "name") {
@@ -44,10 +44,24 @@ pub fn remarks(draft: &Draft, item: &Item) -> Vec<Finding> {
             None => finding,
         });
     }
-    let name = draft.keys.get("name").and_then(value::text).unwrap_or_else(|| draft.path.stem().to_owned());
+    if kind == Kind::Agent && !draft.keys.contains_key("description") {
+        let finding = Finding::warning(Code::Incomplete, "the agent has no description")
+            .effect("sync writes it as an agent all the same");
+        findings.push(finding.help("add a `description`, or remove the spec if the file was no agent"));
+    }
+    let is_called_by_name = kind == Kind::Rule
+        && draft.keys.get("alwaysApply").is_some_and(|flag| flag == false)
+        && !draft.keys.contains_key("globs");
+    if let Some(old) = item.bound.get("name").filter(|old| is_called_by_name && *old != name) {
+        let finding = Finding::warning(
+            Code::Renamed,
+            format!("the rule `{old}` becomes `{name}`, since another has that name"),
+        );
+        findings.push(finding.help("mention it by its new name, or rename the other"));
+    }
     findings
         .into_iter()
-        .map(|finding| Finding { spec: Some((kind, name.clone())), ..finding.host(host).at(&draft.path) })
+        .map(|finding| Finding { spec: Some((kind, name.to_owned())), ..finding.host(host).at(&draft.path) })
         .collect()
 }
 

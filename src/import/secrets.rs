@@ -1,5 +1,7 @@
 //! Keeps literal credentials out of specs, by turning each into a reference.
 
+use std::collections::HashMap;
+
 use indexmap::IndexSet;
 
 use super::Importer;
@@ -7,6 +9,7 @@ use super::draft::Draft;
 use super::exact::Refusal;
 use super::item::Item;
 use super::naming::slug;
+use crate::digest::Digest;
 use crate::finding::{Code, Finding};
 use crate::plan::{self, Share};
 use crate::secret;
@@ -18,6 +21,8 @@ struct Scrubber<'a> {
     /// How a reference is spelled in the part that is being scrubbed.
     spell: &'a dyn Fn(&str) -> String,
     variables: IndexSet<String>,
+    /// The credential behind each variable of this whole import.
+    taken: &'a mut HashMap<String, Digest>,
 }
 
 fn variable(text: &str) -> String {
@@ -55,10 +60,14 @@ impl Scrubber<'_> {
                 } else {
                     variable(&format!("{} {}", self.prefix, if is_generic { "token" } else { label }))
                 };
-                let mut names =
-                    [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
-                let name =
-                    names.find(|name| is_variable || !self.variables.contains(name)).unwrap_or_default();
+                let prefixed = variable(&format!("{} {stem}", self.prefix));
+                let mut names = [stem.clone(), prefixed]
+                    .into_iter()
+                    .chain((2..).map(|number| format!("{stem}_{number}")));
+                let digest = Digest::of(&text);
+                let name = names
+                    .find(|name| *self.taken.entry(name.clone()).or_insert_with(|| digest.clone()) == digest)
+                    .unwrap_or_default();
                 let reference = (self.spell)(&name);
                 let scheme = text
                     .split_once(' ')
@@ -78,7 +87,7 @@ impl Scrubber<'_> {
 
 impl<'a> Importer<'a> {
     pub fn remove_secrets(
-        &self,
+        &mut self,
         draft: &mut Draft,
         name: &str,
         items: &mut [Item<'a>],
@@ -98,7 +107,8 @@ impl<'a> Importer<'a> {
             let form = host.and_then(|host| host.table.references.plain.as_ref());
             let spell =
                 |name: &str| form.map_or_else(|| format!("${{{name}}}"), |form| form.with(&[("name", name)]));
-            let mut scrubber = Scrubber { prefix: name.to_owned(), spell: &spell, variables };
+            let mut scrubber =
+                Scrubber { prefix: name.to_owned(), spell: &spell, variables, taken: &mut self.variables };
             scrubber.scrub(key, value);
             variables = scrubber.variables;
         }

@@ -6,8 +6,9 @@ use super::{Importer, claim};
 use crate::finding::{Code, Finding, Level};
 use crate::pattern::Bindings;
 use crate::plan::{self, Claim, Share};
+use crate::portable::PORTABLE;
 use crate::secret;
-use crate::spec::{self, Kind};
+use crate::spec::{self, Kind, split_tool};
 use crate::table::Fit;
 use crate::translate::back::Reader;
 use crate::translate::{self, Effect, Entry, Gate, normal_form};
@@ -27,9 +28,14 @@ struct Rule<'s> {
 
 fn rules<'s>(reader: Reader, (keys, bound, value): &'s Spot) -> Vec<Rule<'s>> {
     let only = reader.route.effects.as_deref().and_then(<[String]>::first);
+    let words = reader.route.permissions.as_ref().and_then(|list| reader.host.table.words.get(list));
+    let has_patterns =
+        |tool: &String| words.is_some_and(|words| !words.portable(&format!("{tool}(*)")).is_empty());
     let rule = |item: &'s Value| {
         let (effect, text) = match (bound.get("tool"), bound.get("pattern")) {
             (Some(tool), Some(pattern)) => (item.as_str()?, format!("{tool}({pattern})")),
+            // An effect alone is short for that effect on every pattern.
+            (Some(tool), None) if has_patterns(tool) => (item.as_str()?, format!("{tool}(*)")),
             (Some(tool), None) => (item.as_str()?, tool.clone()),
             (None, _) => (bound.get("effect").or(only)?.as_str(), item.as_str()?.to_owned()),
         };
@@ -60,6 +66,9 @@ impl<'a> Importer<'a> {
                 .filter_map(|spot| self.read_value(&mut draft, reader, hit, spot, planned, unread))
                 .collect(),
         };
+        if reader.route.permissions.is_some() {
+            self.report_removed_rules(reader, hit, spots, planned);
+        }
         if claims.is_empty() {
             return;
         }
@@ -69,6 +78,50 @@ impl<'a> Importer<'a> {
             draft.origin.get_or_insert((hit.path.clone(), Vec::new()));
             self.outcome.drafts.insert(draft.path.clone(), draft);
         }
+    }
+
+    /// Taking a rule out of a spec changes every host's access, so that is left to the user.
+    fn report_removed_rules(&mut self, reader: Reader, hit: &Hit, spots: &[Spot], planned: &[Entry]) {
+        let was_written = |entry: &Entry| {
+            let digest = if entry.list.is_some() {
+                plan::units(0, &entry.value, None).pop().map(|unit| unit.digest)
+            } else {
+                Some(plan::key_claim(&entry.keys, &entry.value).1)
+            };
+            let is_there = |at: &Vec<String>| *at == entry.keys;
+            self.ledger.claims(&hit.real).iter().any(|claim| {
+                Some(&claim.digest) == digest.as_ref()
+                    && matches!(&claim.share, Share::Item { at, .. } | Share::Key { at, .. } if is_there(at))
+            })
+        };
+        let is_present = |entry: &Entry| {
+            spots
+                .iter()
+                .any(|(keys, _, value)| *keys == entry.keys && value::items(value).contains(&entry.value))
+        };
+        let rules = planned.iter().filter(|entry| {
+            entry.layer.is_some_and(|layer| layer.effect.is_some())
+                && was_written(entry)
+                && !is_present(entry)
+        });
+        let findings: Vec<Finding> = rules
+            .filter_map(|entry| {
+                let rule =
+                    if entry.list.is_some() { value::text(&entry.value)? } else { entry.keys.join(".") };
+                let finding = Finding::warning(
+                    Code::NotImported,
+                    format!("the rule `{rule}` was changed or removed in `{}`", hit.path),
+                );
+                Some(
+                    finding
+                        .host(&reader.host.id)
+                        .at(entry.spec.as_ref()?)
+                        .effect("the next sync puts it back")
+                        .help("remove it from this spec too"),
+                )
+            })
+            .collect();
+        self.outcome.findings.extend(findings);
     }
 
     fn is_ours(&self, claim: &Claim, value: &Value, keys: &[String], planned: &[Entry]) -> bool {
@@ -109,8 +162,10 @@ impl<'a> Importer<'a> {
         let comes_back = |rule: &Rule, portable: &String| {
             let is_there =
                 |form: &String| all.iter().any(|other| other.effect == rule.effect && other.text == *form);
-            spec::normalise(Kind::Settings, "allow", &portable.as_str().into())
-                == Some(vec![portable.clone()].into())
+            let (tool, _) = split_tool(portable);
+            (PORTABLE.tools.iter().any(|known| known == tool) || tool.starts_with("mcp__"))
+                && spec::normalise(Kind::Settings, "allow", &portable.as_str().into())
+                    == Some(vec![portable.clone()].into())
                 && words.lookup(&normal_form(portable)).is_some_and(|(forms, fit)| {
                     fit == Fit::Verbatim
                         || (fit == Fit::Exact && forms.contains(&rule.text) && forms.iter().all(is_there))

@@ -105,7 +105,7 @@ impl<'a> Draft<'a> {
         let mut sweep = || {
             self.disk = tree.read(self.path)?;
             let has = |is_share: fn(&Share) -> bool| self.earlier.iter().any(|claim| is_share(&claim.share));
-            if has(|share| matches!(share, Share::Key { .. } | Share::Item { .. })) {
+            if has(|share| matches!(share, Share::Key { .. } | Share::Item { .. } | Share::Scaffold { .. })) {
                 self.entries(&[], Format::of(self.path))
             } else if has(|share| *share == Share::Block)
                 && !self
@@ -134,6 +134,9 @@ impl<'a> Draft<'a> {
     }
 
     pub fn write(&mut self, after: After) {
+        if matches!((&after, &self.disk), (After::Bytes(new), Some(old)) if *new == old.bytes) {
+            return;
+        }
         let before = self.disk.as_ref().map(|file| Digest::of(&file.bytes));
         self.change = Some(Change {
             path: self.path.clone(),

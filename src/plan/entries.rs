@@ -6,10 +6,11 @@ use indexmap::IndexMap;
 
 use super::draft::Draft;
 use super::ledger::{Claim, Share};
-use super::{After, Backup};
+use super::{After, Backup, order};
 use crate::digest::Digest;
 use crate::finding::{Code, Fallible, Finding};
 use crate::format::{Format, Source, conflict};
+use crate::table::HostId;
 use crate::translate::Entry;
 use crate::value::{self, Map, Value};
 
@@ -23,15 +24,12 @@ pub struct Spot<'a> {
 /// A file that holds these entries and nothing else.
 pub fn merge_into_empty(entries: &[Entry]) -> Map {
     let mut document = Map::new();
-    for entry in entries {
+    let (scaffolding, entries): (Vec<&Entry>, Vec<&Entry>) =
+        entries.iter().partition(|entry| entry.is_scaffold);
+    for entry in scaffolding.into_iter().chain(entries) {
         let earlier = value::get(&document, &entry.keys).map(value::items).unwrap_or_default();
         let value = if entry.list.is_some() {
-            earlier
-                .iter()
-                .chain([&entry.value])
-                .filter(|item| item.as_array().is_none_or(|list| !list.is_empty()))
-                .cloned()
-                .collect()
+            earlier.iter().chain([&entry.value]).cloned().collect()
         } else {
             entry.value.clone()
         };
@@ -83,10 +81,10 @@ impl<'a> Draft<'a> {
             match &claim.share {
                 Share::Key { at, .. } => spots.entry((at, false)).or_default().claims.push(claim),
                 Share::Item { at, .. } => spots.entry((at, true)).or_default().claims.push(claim),
-                Share::File | Share::Block => {}
+                Share::File | Share::Block | Share::Scaffold { .. } => {}
             }
         }
-        for entry in entries {
+        for entry in entries.iter().filter(|entry| !entry.is_scaffold) {
             spots.entry((&entry.keys, entry.list.is_some())).or_default().entries.push(entry);
         }
         let mut document = old.clone();
@@ -107,37 +105,62 @@ impl<'a> Draft<'a> {
             self.kept.extend(kept.into_iter().cloned());
             spot.claims = claims;
             spot.entries.retain(|entry| !entry.held && self.is_selected(&entry.hosts));
+            if spot.entries.iter().any(|entry| entry.is_ordered) {
+                order::spell_out(&mut document, at);
+            }
             if !spot.entries.is_empty() {
                 self.check_shape(source, &document, at, is_list)?;
             }
             match spot.entries.first() {
-                _ if is_list => self.list_or_empty(&mut document, at, spot),
+                _ if is_list => self.list(&mut document, at, &spot),
                 Some(entry) => self.put(&mut document, entry, &spot.claims),
                 None => self.take_out(&mut document, at, &spot.claims),
             }
         }
         if entries.iter().any(|entry| entry.is_ordered) {
-            put_in_order(&mut document, entries);
+            self.findings.extend(order::settle(self.path, old, &mut document, entries));
         }
+        self.scaffold(&mut document, entries);
         Ok(document)
     }
 
-    /// An entry that is an empty list asks only that the list be there.
-    fn list_or_empty(&mut self, document: &mut Map, at: &[String], mut spot: Spot) {
-        let empty = Value::Array(Vec::new());
-        let digest = Digest::of_value(&empty);
-        let asker = spot.entries.iter().find(|entry| entry.value == empty).copied();
-        let was_asked = spot.claims.iter().any(|claim| claim.digest == digest);
-        spot.entries.retain(|entry| entry.value != empty);
-        spot.claims.retain(|claim| claim.digest != digest);
-        self.list(document, at, &spot);
-        match (asker, value::get(document, at)) {
-            (Some(_), None) => drop(value::set(document, at, empty)),
-            (None, Some(list)) if was_asked && *list == empty => drop(value::remove(document, at)),
-            _ => {}
+    /// Scaffolding is there while the file has any entry at all, ours or the user's, and goes with the last.
+    fn scaffold(&mut self, document: &mut Map, entries: &[Entry]) {
+        let planned =
+            entries.iter().filter(|entry| entry.is_scaffold && !entry.held && self.is_selected(&entry.hosts));
+        let mut parts: IndexMap<&[String], (Value, &[HostId])> =
+            planned.map(|entry| (&entry.keys[..], (entry.value.clone(), &entry.hosts[..]))).collect();
+        for claim in self.earlier {
+            if let Share::Scaffold { at, json } = &claim.share {
+                parts
+                    .entry(at)
+                    .or_insert_with(|| (serde_json::from_str(json).unwrap_or_default(), &claim.hosts));
+            }
         }
-        if let Some(entry) = asker {
-            self.claim(Share::Item { at: at.to_vec(), items: None }, digest, &entry.hosts);
+        let mut bare = document.clone();
+        for (at, _) in parts.iter().filter(|(at, (value, _))| value::get(document, at) == Some(value)) {
+            value::remove(&mut bare, at);
+        }
+        if bare.is_empty() {
+            if self.earlier.iter().any(|claim| matches!(claim.share, Share::Scaffold { .. })) {
+                document.clear();
+            }
+            return;
+        }
+        for (at, (value, hosts)) in parts {
+            if value::get(document, at).is_none() {
+                value::set(document, at, value.clone());
+            }
+            if entries.iter().any(|entry| entry.is_scaffold && entry.keys == at)
+                || !self.claims.is_empty()
+                || !self.kept.is_empty()
+            {
+                self.claim(
+                    Share::Scaffold { at: at.to_vec(), json: value.to_string() },
+                    Digest::of_value(&value),
+                    hosts,
+                );
+            }
         }
     }
 
@@ -176,29 +199,5 @@ impl<'a> Draft<'a> {
                 .effect("they stay")
                 .help("remove them if they are of no use alone"),
         );
-    }
-}
-
-/// Where the last match wins, puts our keys in the planned order. The user's keep their places.
-fn put_in_order(document: &mut Map, entries: &[Entry]) {
-    let ordered = entries.iter().filter(|entry| entry.is_ordered).filter_map(|entry| entry.keys.split_last());
-    let mut parents: IndexMap<&[String], Vec<&String>> = IndexMap::new();
-    ordered.for_each(|(key, above)| parents.entry(above).or_default().push(key));
-    for (above, ours) in parents {
-        let Some(map) = value::get(document, above)
-            .and_then(Value::as_object)
-            .filter(|map| map.values().all(Value::is_string))
-        else {
-            continue;
-        };
-        let present: Vec<&String> = map.keys().filter(|key| ours.contains(key)).collect();
-        if !present.is_sorted_by_key(|key| ours.iter().position(|own| own == key)) {
-            let mut planned = ours.iter().filter(|key| map.contains_key(**key));
-            let keys = map
-                .keys()
-                .filter_map(|key| if ours.contains(&key) { planned.next().copied() } else { Some(key) });
-            let sorted: Map = keys.filter_map(|key| Some((key.clone(), map.get(key)?.clone()))).collect();
-            value::set(document, above, sorted.into());
-        }
     }
 }

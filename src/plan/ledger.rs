@@ -35,6 +35,11 @@ pub struct Claim {
 pub enum Share {
     File,
     Block,
+    /// A key that the host wants in any such file, with its value.
+    Scaffold {
+        at: Vec<String>,
+        json: String,
+    },
     /// These `keys` of the value `at` an address.
     Key {
         at: Vec<String>,

@@ -8,6 +8,7 @@ mod ledger;
 mod legacy;
 mod list;
 mod lock;
+mod order;
 mod retired;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};

@@ -29,8 +29,8 @@ pub struct Report {
     command: &'static str,
     pub findings: Vec<Finding>,
     pub detail: Detail,
-    /// What `allow-lossy` lists already, which the line to paste must keep.
-    pub accepted: Vec<String>,
+    /// What `allow-lossy` lists already, which the line to paste must keep. `None` without a config.
+    pub accepted: Option<Vec<String>>,
     /// The result itself, which `-q` does not hide.
     output: String,
     summary: Vec<String>,
@@ -45,7 +45,7 @@ impl Report {
             command,
             findings: Vec::new(),
             detail,
-            accepted: Vec::new(),
+            accepted: None,
             output: String::new(),
             summary: Vec::new(),
             data: Map::new(),
@@ -103,7 +103,7 @@ impl Report {
         let _ = anstream::stdout().write_all(self.output.as_bytes());
         if !is_silent {
             let _ = anstream::stderr()
-                .write_all(text::findings(&findings, &self.detail, &self.accepted).as_bytes());
+                .write_all(text::findings(&findings, &self.detail, self.accepted.as_deref()).as_bytes());
             let lines = self.summary.into_iter().chain(text::tally(&findings, &self.detail));
             let _ =
                 anstream::stdout().write_all(lines.map(|line| line + "\n").collect::<String>().as_bytes());

@@ -49,7 +49,7 @@ impl Detail {
     }
 }
 
-pub fn findings(findings: &[Finding], detail: &Detail, accepted: &[String]) -> String {
+pub fn findings(findings: &[Finding], detail: &Detail, accepted: Option<&[String]>) -> String {
     let is_grouped = matches!(detail, Detail::Grouped { .. });
     let mut groups: IndexMap<_, Vec<&Finding>> = IndexMap::new();
     for (index, finding) in findings.iter().enumerate().filter(|(_, finding)| detail.shows(finding)) {
@@ -77,7 +77,7 @@ pub fn findings(findings: &[Finding], detail: &Detail, accepted: &[String]) -> S
         .filter(|finding| finding.level == Level::Refusal)
         .filter_map(Finding::lossy_name)
         .collect();
-    if !refused.is_empty() {
+    if let Some(accepted) = accepted.filter(|_| !refused.is_empty()) {
         let line = format!(
             "allow-lossy: [{}]",
             accepted.iter().cloned().chain(refused).collect::<Vec<_>>().join(", ")

@@ -21,6 +21,7 @@ pub fn spec(spec: &Spec, faults: &mut Vec<Finding>) {
     let mut checker = Checker { spec, faults };
     checker.name();
     checker.near_misses();
+    checker.misspelt_tools();
     checker.secrets();
     let is_quoted = || {
         spec.body
@@ -86,6 +87,27 @@ impl Checker<'_> {
             {
                 let finding = Finding::warning(Code::UnknownKey, format!("unknown key `{key}`"));
                 self.faults.push(finding.at(self.spec.place(key)).help(format!("did you mean `{meant}`?")));
+            }
+        }
+    }
+
+    /// A rule for a tool that does not exist is accepted by hosts, and denies nothing.
+    fn misspelt_tools(&mut self) {
+        for key in ["allow", "ask", "deny", "disallowedTools"]
+            .into_iter()
+            .filter(|key| PORTABLE.field(self.spec.kind, key).is_some())
+        {
+            for rule in value::strings(self.spec.fields.get(key)) {
+                let (tool, known) = (split_tool(&rule).0, || PORTABLE.tools.iter().map(String::as_str));
+                if let Some(meant) =
+                    suggest::nearest(tool, known()).filter(|_| known().all(|name| name != tool))
+                {
+                    let finding = Finding::warning(Code::UnknownKey, format!("unknown tool `{tool}`"))
+                        .at(self.spec.source.at_text(tool));
+                    self.faults.push(
+                        finding.effect("the rule matches nothing").help(format!("did you mean `{meant}`?")),
+                    );
+                }
             }
         }
     }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use strum::IntoEnumIterator;
 
 pub use self::fence::{segments, text_for};
-pub use self::fields::{normalise, split_tool};
+pub use self::fields::{complete, normalise, split_tool};
 pub use self::load::{SKILL_FILE, is_litter, load};
 pub use self::read::{Found, parse, read};
 use crate::finding::{Finding, Place};

@@ -25,6 +25,9 @@ pub struct Route {
     pub each: Option<String>,
     /// Runs once for each permission rule, as these words respell it.
     pub permissions: Option<String>,
+    /// Whether the host matches whole paths, and knows only `*` and `?`.
+    #[serde(default)]
+    pub simple_globs: bool,
     /// The effects that the host has, if not all three.
     pub effects: Option<Vec<String>>,
     /// A file in the project's `overlays/`, without which the route does not run.
@@ -36,7 +39,7 @@ pub struct Route {
     pub shape: Shape,
     #[serde(rename = "as")]
     pub format: Option<Format>,
-    /// Never claims a file that someone else made.
+    /// Never claims a file that someone else made. An entry stays while its file has any other.
     #[serde(default)]
     pub if_absent: bool,
     /// Values for placeholders in the path.
@@ -90,6 +93,8 @@ pub struct Import {
     pub seen: Option<Expression>,
     /// Whether the host knows an item by its `name` key, not by its path.
     pub named_by_field: bool,
+    /// A list that names the items which are switched off.
+    pub off_in: Option<Entry>,
     /// Older native keys, and the key that each is merged into.
     pub spellings: IndexMap<String, String>,
     /// Native keys that mean nothing to the host.

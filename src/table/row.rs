@@ -67,6 +67,10 @@ pub enum Converter {
     NonEmpty,
     /// Lower case, with hyphens for whatever is not a letter, a digit or `_`.
     Slug,
+    /// Like `slug`, without `_`, and with no two hyphens together.
+    Kebab,
+    /// Joins the lines of a text with spaces.
+    OneLine,
     Replace(String, String),
     /// Renames the keys of each map in a map.
     InnerKeys(IndexMap<String, String>),

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use crate::pattern::{Bindings, Pattern};
+use crate::pattern::{Bindings, Part, Pattern};
 
 #[derive(Debug, Deserialize)]
 pub struct Words(IndexMap<Pattern, Native>);
@@ -57,20 +57,28 @@ fn bind(pattern: &Pattern, text: &str) -> Option<Bindings> {
 impl Words {
     /// By the first entry that fits.
     pub fn lookup(&self, word: &str) -> Option<(Vec<String>, Fit)> {
-        self.0.iter().find_map(|(portable, native)| {
-            let bound = bind(portable, word)?;
-            let (forms, fit) = match native {
-                Native::Exact(forms) if forms.forms() == std::slice::from_ref(portable) => {
-                    (forms, Fit::Verbatim)
-                }
-                Native::Exact(forms) => (forms, Fit::Exact),
-                Native::Wider { wider } => (wider, Fit::Wider),
-            };
-            Some((
-                forms.forms().iter().map(|form| form.fill_known(|name| bound.get(name).cloned())).collect(),
-                fit,
-            ))
-        })
+        // An entry that takes everything comes last, so that a patch can add others.
+        let takes_all = |(portable, _): &(&Pattern, &Native)| matches!(portable.parts(), [Part::Slot(_)]);
+        self.0.iter().filter(|entry| !takes_all(entry)).chain(self.0.iter().filter(takes_all)).find_map(
+            |(portable, native)| {
+                let bound = bind(portable, word)?;
+                let (forms, fit) = match native {
+                    Native::Exact(forms) if forms.forms() == std::slice::from_ref(portable) => {
+                        (forms, Fit::Verbatim)
+                    }
+                    Native::Exact(forms) => (forms, Fit::Exact),
+                    Native::Wider { wider } => (wider, Fit::Wider),
+                };
+                Some((
+                    forms
+                        .forms()
+                        .iter()
+                        .map(|form| form.fill_known(|name| bound.get(name).cloned()))
+                        .collect(),
+                    fit,
+                ))
+            },
+        )
     }
 
     pub fn native(&self, word: &str) -> Option<Vec<String>> {

@@ -52,6 +52,8 @@ pub struct Entry {
     pub layer: Option<Layer>,
     /// Whether its place among the keys beside it is meaning.
     pub is_ordered: bool,
+    /// Whether it is only there because the host wants it in any such file.
+    pub is_scaffold: bool,
     pub held: bool,
 }
 

@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::permissions::Effect;
+use super::permissions::{Effect, normal_form};
 use super::record::{self, Record};
 use super::references;
 use super::route::{Run, Skip};
@@ -55,7 +55,11 @@ impl<'a> Run<'a, '_> {
             }
             Converter::NonEmpty => value,
             Converter::Not => (value != true).into(),
-            Converter::Slug => self.slug(&field, &strings().concat())?.into(),
+            Converter::Slug => self.slug(&field, &strings().concat(), &['_', '-'])?.into(),
+            Converter::Kebab => self.slug(&field, &strings().concat(), &[])?.into(),
+            Converter::OneLine => value::map_strings(&value, &mut |text| {
+                text.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+            }),
             Converter::Replace(old, new) => value::map_strings(&value, &mut |text| text.replace(old, new)),
             Converter::InnerKeys(names) => rename_inner_keys(value, names),
             Converter::Pick(pick) => return Ok(self.pick(pick, source, &value)),
@@ -67,7 +71,7 @@ impl<'a> Run<'a, '_> {
                 let others = listed
                     .iter()
                     .filter(|word| !of.contains(word))
-                    .map(|word| (word.clone(), Effect::Allow.to_string().into()));
+                    .map(|word| (word.clone(), self.project_effect(word).to_string().into()));
                 off.chain(others).collect()
             }
             Converter::Switches(set) => strings().into_iter().map(|word| (word, set.clone())).collect(),
@@ -129,7 +133,16 @@ impl<'a> Run<'a, '_> {
                     Code::AccessWidens,
                     format!("{host} cannot narrow `{whole}` in `{field}`"),
                 );
-                self.report(field, finding.effect("access widens to the whole tool").help(help));
+                let stricter =
+                    Finding::note(Code::Caveat, &finding.message).effect("the whole tool is taken away");
+                self.report(
+                    field,
+                    if field == "disallowedTools" {
+                        stricter
+                    } else {
+                        finding.effect("access widens to the whole tool").help(help)
+                    },
+                );
             } else {
                 let weight = self
                     .spec
@@ -146,6 +159,34 @@ impl<'a> Run<'a, '_> {
         self.report_gains(words, field, &value::strings(Some(value)), &native);
         // An empty list is written too: without the key, a host would allow everything.
         Ok(Some(native.into_iter().collect()))
+    }
+
+    /// The strictest effect that the project's settings give a native tool, or any part of it.
+    fn project_effect(&self, tool: &str) -> Effect {
+        let settings = self
+            .context
+            .project
+            .specs
+            .iter()
+            .filter(|spec| spec.kind == Kind::Settings && spec.filter.admits(&self.host().id));
+        let overlaps = |other: &String| {
+            tool.starts_with(other.trim_end_matches('*')) || other.starts_with(tool.trim_end_matches('*'))
+        };
+        let names_it = |rule: &String| {
+            self.host()
+                .table
+                .words
+                .values()
+                .filter_map(|words| words.native(&normal_form(rule)))
+                .flatten()
+                .any(|other| overlaps(&other))
+        };
+        let effects = settings.flat_map(|spec| {
+            [Effect::Ask, Effect::Deny]
+                .into_iter()
+                .filter(|effect| value::strings(spec.fields.get(&effect.to_string())).iter().any(names_it))
+        });
+        effects.max().unwrap_or(Effect::Allow)
     }
 
     fn pick(&mut self, pick: &Pick, source: &str, value: &Value) -> Option<Value> {
@@ -201,11 +242,11 @@ impl<'a> Run<'a, '_> {
         }
     }
 
-    fn slug(&mut self, field: &str, name: &str) -> Result<String, Skip> {
+    fn slug(&mut self, field: &str, name: &str, kept: &[char]) -> Result<String, Skip> {
         let host = &self.host().id;
         let lower = name.to_lowercase();
         let parts = lower
-            .split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '_' | '-'))
+            .split(|c: char| !c.is_ascii_alphanumeric() && !kept.contains(&c))
             .filter(|part| !part.is_empty());
         let slug = parts.collect::<Vec<_>>().join("-").trim_start_matches(['_', '-']).to_owned();
         if slug.is_empty() {

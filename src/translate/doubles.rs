@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::piece::{Part, Piece};
 use super::record::Record;
-use super::{Context, Gate, Job};
+use super::{Context, Gate, Job, losses};
 use crate::finding::{Code, Finding, Level};
 use crate::path::ProjectPath;
 use crate::spec::{self, Kind, Spec};
@@ -17,20 +17,33 @@ pub fn settle(jobs: &mut [Job], gate: &Gate) {
     // First the skips, since a copy that is not written cannot arrive twice.
     for index in 0..jobs.len() {
         let job = &jobs[index];
-        let stand_in = arrivals(jobs, index)
-            .find(|(rule, piece)| is_equivalent(job, spec, rule, piece))
-            .map(|(_, piece)| piece.path.clone());
-        if let Some(path) = stand_in.filter(|_| spec.filter.admits(&job.context.host.id)) {
-            skip_own_copy(&mut jobs[index], spec, &path);
-        }
+        let stand_in = arrivals(jobs, index).find(|(rule, piece)| is_equivalent(job, spec, rule, piece));
+        let Some((_, piece)) = stand_in.filter(|_| main_pieces(job).next().is_some()) else { continue };
+        // What that copy lacks, this host loses too.
+        let theirs = jobs
+            .iter()
+            .filter(|other| other.context.host.id == piece.host.id)
+            .flat_map(|other| &other.findings);
+        let lost = theirs
+            .filter(|finding| finding.code == Code::LossyField)
+            .filter_map(|finding| finding.field.as_ref());
+        let lost = lost.filter(|field| job.findings.iter().all(|own| own.field.as_ref() != Some(field)));
+        let mut findings: Vec<Finding> =
+            lost.filter_map(|field| losses::loss(job.context.host, spec, field, None)).collect();
+        findings.push(skipped(job, spec, &piece.path));
+        findings = findings.into_iter().map(|finding| spec.own(finding.host(&job.context.host.id))).collect();
+        gate.weigh(&mut findings);
+        jobs[index].pieces.clear();
+        jobs[index].findings.append(&mut findings);
     }
     let mut twice: IndexMap<&HostId, Vec<String>> = IndexMap::new();
     let mut findings = Vec::new();
     for (index, job) in jobs.iter().enumerate() {
         let host = &job.context.host.id;
         let foreign: Vec<(&AlsoReads, &Piece)> = arrivals(jobs, index).collect();
-        if let Some((_, piece)) = foreign.first().filter(|_| !spec.filter.admits(host)) {
-            let level = if spec.kind == Kind::Hook { Level::Warning } else { Level::Note };
+        if let Some((_, piece)) = foreign.first().filter(|_| !spec.filter.admits(host) || job.is_refused()) {
+            let level =
+                if spec.kind == Kind::Hook || job.is_refused() { Level::Warning } else { Level::Note };
             let finding = Finding::new(
                 level,
                 Code::Double,
@@ -129,23 +142,18 @@ fn is_equivalent(job: &Job, spec: &Spec, rule: &AlsoReads, theirs: &Piece) -> bo
         && (spec.kind == Kind::Hook || (is_plain() && main_pieces(job).all(has_our_keys)))
 }
 
-fn skip_own_copy(job: &mut Job, spec: &Spec, path: &ProjectPath) {
+fn skipped(job: &Job, spec: &Spec, path: &ProjectPath) -> Finding {
     let host = &job.context.host.id;
-    let is_native = spec.overrides.iter().any(|(other, _)| other == host);
-    let finding = match is_native {
-        true => Finding::warning(
+    if spec.overrides.iter().any(|(other, _)| other == host) && spec.kind == Kind::Hook {
+        let finding = Finding::warning(
             Code::LossyField,
             format!("{host} runs this hook from `{path}`, so `x-{host}` has no effect"),
-        )
-        .at(spec.place(&format!("x-{host}")))
-        .field(format!("x-{host}"))
-        .help("give each host a hook of its own with `target`"),
-        false => {
-            Finding::note(Code::LeftOut, format!("{host} gets this {} from another host's file", spec.kind))
-                .effect(format!("it reads `{path}`, so it has no copy of its own"))
-        }
-    };
-    job.pieces.clear();
-    job.findings.retain(|finding| finding.level == Level::Error || finding.code != Code::Unsupported);
-    job.findings.push(spec.own(finding.host(host)));
+        );
+        return finding
+            .at(spec.place(&format!("x-{host}")))
+            .field(format!("x-{host}"))
+            .help("give each host a hook of its own with `target`");
+    }
+    Finding::note(Code::LeftOut, format!("{host} gets this spec from another host's file"))
+        .effect(format!("it reads `{path}`, so it has no copy of its own"))
 }

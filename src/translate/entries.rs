@@ -77,6 +77,7 @@ impl<'a> Run<'a, '_> {
             spec: self.spec.map(|spec| spec.path.clone()),
             layer,
             is_ordered: shape.ordered,
+            is_scaffold: self.route.if_absent,
             held: false,
         };
         Ok(parts.into_iter().map(entry).collect())

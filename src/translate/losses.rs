@@ -44,8 +44,13 @@ impl<'a> Tally<'a> {
             Err(Skip) => self.skipped = true,
             Ok(pieces) if pieces.is_empty() && run.used.is_empty() => {}
             Ok(_) => {
+                let used: HashSet<String> = run.used.union(&run.placed).cloned().collect();
+                // The routes of settings share out its keys. Any others each carry the whole spec.
+                match self.reached && run.route.kind != Some(Kind::Settings) {
+                    true => self.used.retain(|field| used.contains(field)),
+                    false => self.used.extend(used),
+                }
                 self.reached = true;
-                self.used.extend(run.used.iter().chain(&run.placed).cloned());
                 self.drops.extend(&run.drops);
             }
         }
@@ -90,6 +95,7 @@ pub fn loss(host: &Host, spec: &Spec, key: &str, weight: Option<Loss>) -> Option
     let level = weight.or(field.map(|field| field.loss)).unwrap_or_default().level()?;
     let code = if field.is_some_and(|field| field.widens) { Code::AccessWidens } else { Code::LossyField };
     let (host, spelling) = (&host.id, spec.spelling(key));
+    let name = spelling.rsplit('.').next().filter(|_| field.is_some()).unwrap_or(spelling);
     let effect = field.map_or("it is not a portable key, and is not written", |field| {
         field.effect.as_deref().unwrap_or("it is not written")
     });
@@ -100,11 +106,11 @@ pub fn loss(host: &Host, spec: &Spec, key: &str, weight: Option<Loss>) -> Option
     };
     let finding = Finding::new(level, code, format!("{host} cannot honour `{spelling}`"))
         .at(spec.place(key))
-        .field(spelling)
+        .field(name)
         .effect(effect);
     Some(match level {
         Level::Note => finding,
-        _ => finding.help(format!("{way_out}, or accept it with `allow-lossy: [{host}.{spelling}]`")),
+        _ => finding.help(format!("{way_out}, or accept it with `allow-lossy: [{host}.{name}]`")),
     })
 }
 

@@ -1,12 +1,13 @@
 //! Permission rules: parsed once into records, then respelled by a table's words.
 
+use indexmap::IndexSet;
 use serde_json::json;
 
 use super::route::{Run, Skip};
 use crate::finding::{Code, Finding, Level};
 use crate::portable::PORTABLE;
-use crate::spec::{Kind, split_tool};
-use crate::table::Fit;
+use crate::spec::{Kind, globs, split_tool};
+use crate::table::{Fit, Words};
 use crate::value::{self, Map, Value};
 
 /// From the loosest to the strictest.
@@ -73,20 +74,18 @@ pub fn protected_pattern(fields: &Map) -> Option<String> {
     (!paths.is_empty()).then(|| format!("^({})(/.*)?$", paths.iter().map(one).collect::<Vec<_>>().join("|")))
 }
 
-/// A path that is, or may be, a folder covers what is in it.
+/// The glob for all that is in a folder. A bare name is a folder at any depth.
+fn contents_of(folder: &str) -> String {
+    let folder = folder.trim_end_matches('/');
+    if folder.contains('/') { format!("{folder}/**") } else { format!("**/{folder}/**") }
+}
+
+/// A path that is, or may well be, a folder covers what is in it.
 fn with_contents(path: &str) -> Vec<String> {
-    let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-    let below = || {
-        if path.trim_end_matches('/').contains('/') {
-            format!("{}/**", path.trim_end_matches('/'))
-        } else {
-            format!("**/{name}/**")
-        }
-    };
-    match path.ends_with('/') {
-        true => vec![below()],
-        false if name.contains(['.', '*']) => vec![path.to_owned()],
-        false => vec![path.to_owned(), below()],
+    match path.rsplit('/').next().unwrap_or_default() {
+        "" => vec![contents_of(path)],
+        name if name.contains(['.', '*']) => vec![path.to_owned()],
+        _ => vec![path.to_owned(), contents_of(path)],
     }
 }
 
@@ -112,11 +111,40 @@ pub fn normal_form(rule: &str) -> String {
         ),
         (tool @ ("Read" | "Edit" | "Write"), Some(path)) => {
             let is_anchored = path.starts_with("./")
-                || (path.contains('/') && !path.starts_with(['/', '~']) && !path.starts_with("**/"));
+                || (path.trim_end_matches('/').contains('/')
+                    && !path.starts_with(['/', '~'])
+                    && !path.starts_with("**/"));
             format!("{tool}({}{})", if is_anchored { "/" } else { "" }, path.trim_start_matches("./"))
         }
         _ => rule.strip_suffix("__*").filter(|server| server.contains("__")).unwrap_or(rule).to_owned(),
     }
+}
+
+/// A path rule for a host that matches whole paths and knows only `*` and `?`: braces are expanded,
+/// a class becomes `?`, and what may be a folder is joined by what is in it.
+fn simple_globs(rule: &str, effect: Effect) -> (Vec<String>, Fit) {
+    let (tool @ ("Read" | "Edit" | "Write"), Some(path)) = split_tool(rule) else {
+        return (vec![rule.to_owned()], Fit::Exact);
+    };
+    let mut plain = path.to_owned();
+    while let Some((open, close)) =
+        plain.find('[').and_then(|open| Some((open, open + plain[open..].find(']')?)))
+    {
+        plain.replace_range(open..=close, "?");
+    }
+    let with_contents = |path: String| {
+        let name = path.rsplit('/').next().unwrap_or_default();
+        let is_file = name.contains('*')
+            || name.rsplit_once('.').is_some_and(|(stem, ending)| !stem.is_empty() && ending != "d");
+        let is_needed = path.ends_with('/') || (!is_file && effect != Effect::Allow);
+        let own = Some(path.clone()).filter(|path| !path.ends_with('/'));
+        own.into_iter().chain(is_needed.then(|| contents_of(&path)))
+    };
+    let paths = globs::expand_braces(&plain).into_iter().flat_map(with_contents);
+    (
+        paths.map(|path| format!("{tool}({path})")).collect(),
+        if plain == path { Fit::Exact } else { Fit::Wider },
+    )
 }
 
 impl Run<'_, '_> {
@@ -134,9 +162,7 @@ impl Run<'_, '_> {
                 continue;
             }
             self.honour(origin);
-            let (forms, fit) =
-                words.lookup(&normal_form(text)).filter(|_| !PORTABLE.is_toolless(text)).unwrap_or_default();
-            let forms = if fit == Fit::Verbatim { vec![text.to_owned()] } else { forms };
+            let (forms, fit) = self.native_rules(words, effect, text).unwrap_or_default();
             let is_taken =
                 self.route.effects.as_ref().is_none_or(|effects| effects.contains(&effect.to_string()));
             if forms.is_empty() || !is_taken {
@@ -154,6 +180,34 @@ impl Run<'_, '_> {
             }
         }
         Ok(records)
+    }
+
+    /// `None` if any part of the rule has no native form.
+    fn native_rules(&self, words: &Words, effect: Effect, rule: &str) -> Option<(Vec<String>, Fit)> {
+        if PORTABLE.is_toolless(rule) {
+            return None;
+        }
+        let normal = normal_form(rule);
+        let (parts, mut fit) =
+            if self.route.simple_globs { simple_globs(&normal, effect) } else { (vec![normal], Fit::Exact) };
+        let mut forms = IndexSet::new();
+        for part in parts {
+            let (tool, _) = split_tool(&part);
+            let broader = || {
+                Some((
+                    words.lookup(&part.replacen(tool, PORTABLE.broader_tools.get(tool)?, 1))?.0,
+                    Fit::Wider,
+                ))
+            };
+            match words.lookup(&part).or_else(broader)? {
+                (_, Fit::Verbatim) if !self.route.simple_globs => forms.extend([rule.to_owned()]),
+                (native, own) => {
+                    forms.extend(native);
+                    fit = if own == Fit::Wider { own } else { fit };
+                }
+            }
+        }
+        Some((Vec::from_iter(forms), fit))
     }
 
     fn report_permission(&mut self, origin: &str, rule: &str, finding: Finding) {

@@ -18,6 +18,8 @@ pub struct Record {
     derived: Map,
     /// The fields that have been taken out of `allowed`, and so are honoured with it.
     subtracted: &'static [&'static str],
+    /// Whether `denied` holds all that `readonly` would take away. `disallowedTools` has the last word.
+    denies_writing: bool,
     /// Whether the model was chosen for this very host.
     pub model_is_native: bool,
 }
@@ -84,7 +86,10 @@ impl Record {
         let mut record = Self { fields: spec.fields.clone(), ..Self::default() };
         record.choose_model(context, spec.kind);
         record.overlay(spec.kind, &x);
+        spec::complete(spec.kind, &mut record.fields);
         record.derive("name", spec.name.as_str());
+        let readers = context.project.hosts.iter().filter(|host| spec.filter.admits(&host.id));
+        record.derive("readers", readers.map(|host| host.id.as_str()).collect::<Value>());
         record.x = x.into();
         match spec.kind {
             Kind::Rule => record.derive_activation(),
@@ -141,7 +146,12 @@ impl Record {
     /// The fields that reach the host when this value does.
     pub fn honours<'a>(&self, name: &'a str) -> Vec<&'a str> {
         let subtracted = if name == "allowed" { self.subtracted } else { &[] };
-        restates(name).into_iter().chain(subtracted.iter().copied()).collect()
+        let is_outvoted = |field: &&str| name == "denied" && *field == "readonly" && !self.denies_writing;
+        restates(name)
+            .into_iter()
+            .filter(|field| !is_outvoted(field))
+            .chain(subtracted.iter().copied())
+            .collect()
     }
 
     fn derive(&mut self, name: &str, value: impl Into<Value>) {
@@ -247,6 +257,11 @@ impl Record {
         self.subtracted = weighed;
         self.derive("allowed", allowed);
         self.derive("listed", listed);
+        let can_write = |tool: &String| {
+            !denied.iter().flatten().any(|other| other == tool)
+                && self.strings("tools").is_none_or(|tools| tools.contains(tool))
+        };
+        self.denies_writing = !PORTABLE.writing_tools.iter().any(can_write);
         self.derive("denied", denied);
     }
 
@@ -273,7 +288,7 @@ impl Record {
 }
 
 /// Whether the tool `whole` includes `part`.
-fn covers(whole: &str, part: &str) -> bool {
+pub fn covers(whole: &str, part: &str) -> bool {
     let server = whole.strip_suffix("__*").unwrap_or(whole);
     whole == part
         || whole == split_tool(part).0

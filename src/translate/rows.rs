@@ -122,7 +122,13 @@ impl<'a> Run<'a, '_> {
                 .filter(|(key, _)| PORTABLE.field(spec.kind, key).is_none() && route.unknown.keeps(key))
             {
                 if self.used.insert(key.clone()) {
-                    fields.entry(key).or_insert_with(|| value.clone());
+                    match (fields.entry(key).or_insert_with(|| value.clone()), value) {
+                        (Value::Array(own), Value::Array(more)) => own.extend(
+                            more.iter().filter(|item| !own.contains(item)).cloned().collect::<Vec<_>>(),
+                        ),
+                        (Value::Object(own), Value::Object(more)) => own.extend(more.clone()),
+                        _ => {}
+                    }
                 }
             }
         }

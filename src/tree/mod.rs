@@ -132,6 +132,21 @@ impl Tree {
         self.folders.read().is_ok_and(|folders| folders.iter().any(leads_here))
     }
 
+    /// Whether a file is a link, or a link in its folder leads to it.
+    pub fn is_linked(&self, path: &ProjectPath) -> bool {
+        let entries = self
+            .resolve(&path.parent())
+            .ok()
+            .and_then(|real| fs::read_dir(self.absolute(&real)).ok())
+            .into_iter()
+            .flatten()
+            .flatten();
+        let links = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink()));
+        links
+            .filter_map(|link| path.parent().join(link.file_name().to_str()?).ok())
+            .any(|link| self.resolve(&link) == self.resolve(path))
+    }
+
     pub fn exists(&self, path: &ProjectPath) -> bool {
         self.absolute(path).symlink_metadata().is_ok()
     }

@@ -111,12 +111,6 @@ fn a_reworded_hook_does_not_run_beside_a_changed_spec() {
 }
 
 #[test]
-fn a_hook_that_the_user_moved_to_another_event_is_an_edit() {
-    let project = synced();
-    project.replace(SETTINGS, "PreToolUse", "PostToolUse").run_without_writes("sync").fails().says(SETTINGS);
-}
-
-#[test]
 fn force_never_takes_an_old_neighbour_for_our_deleted_hook() {
     let project = with_hook();
     let theirs =

@@ -168,7 +168,6 @@ fn a_hosts_own_folder_is_read_even_if_git_ignores_it() {
 }
 
 #[test]
-#[ignore = "fault"]
 fn an_asset_that_git_ignores_is_not_copied_to_where_git_sees_it() {
     for line in ["import claude", "convert --from claude --to gemini"] {
         let project = Project::empty();
@@ -339,7 +338,6 @@ fn a_credential_that_is_pasted_into_an_output_stays_secret() {
 }
 
 #[test]
-#[ignore = "fault"]
 fn two_servers_with_different_credentials_do_not_share_a_variable() {
     let project = Project::empty();
     let server = |end: &str| json!({ "command": "db", "env": { "API_TOKEN": format!("{SECRET}{end}") } });
@@ -429,7 +427,6 @@ mod unix {
     }
 
     #[test]
-    #[ignore = "fault"]
     fn a_linked_nested_entry_point_keeps_its_target() {
         let project = Project::empty();
         project.write("web/AGENTS.md", "Use rem.\n").link("web/CLAUDE.md", "AGENTS.md");

@@ -87,7 +87,9 @@ fn a_fresh_clone_is_in_sync_and_owns_its_outputs() {
         clone.assert_settled();
         assert_eq!(clone.git("status --porcelain").succeeds().stdout, "", "{options}");
         let clone = origin.git_clone(options);
-        for kind in ["skills", "hooks", "mcps", "agents", "ignore", "commands", "rules", "scripts"] {
+        for kind in
+            ["skills", "hooks", "mcps", "agents", "ignore", "commands", "rules", "scripts", "settings"]
+        {
             clone.remove(&format!(".hostmap/{kind}"));
         }
         clone.instructions("New.").run("sync").succeeds();

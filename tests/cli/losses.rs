@@ -181,13 +181,17 @@ fn a_json_finding_has_its_host_spec_line_effect_and_help() {
 
 #[test]
 fn on_unsupported_governs_a_spec_that_reaches_no_host() {
-    let project = Project::new("claude");
+    let project = Project::new("antigravity");
     project.instructions("Be brief.").write(".hostmap/ignore/keys.md", "```gitignore\n*.pem\n```\n");
-    project.configure("claude", "on-unsupported: error\n").run_without_writes("sync").fails().says("keys.md");
     project
-        .configure("claude", "on-unsupported: silent\n")
+        .configure("antigravity", "on-unsupported: error\n")
+        .run_without_writes("sync")
+        .fails()
+        .says("keys.md");
+    project
+        .configure("antigravity", "on-unsupported: silent\n")
         .run("sync --strict")
         .succeeds()
         .never_says("keys.md");
-    project.configure("claude", "").run("sync").succeeds().says("warning[").says("keys.md");
+    project.configure("antigravity", "").run("sync").succeeds().says("warning[").says("keys.md");
 }

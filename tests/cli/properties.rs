@@ -271,7 +271,6 @@ fn only_our_entry_changes(host: &str, path: &str, files: impl Strategy<Value = S
 }
 
 #[test]
-#[ignore = "fault"]
 fn editing_a_shared_jsonc_file_changes_only_what_is_ours() {
     only_our_entry_changes("gemini", ".gemini/settings.json", jsonc());
 }

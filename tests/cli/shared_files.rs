@@ -85,9 +85,12 @@ fn a_private_file_and_its_backup_stay_private() {
 
 #[test]
 fn a_file_that_does_not_parse_stops_everything_even_with_force() {
-    for text in
-        ["{\"theme\": \"dark\"\n", "[]\n", "{}\n{}\n", "<<<<<<< HEAD\n{}\n=======\n{}\n>>>>>>> other\n"]
-    {
+    for text in [
+        "{\"theme\": \"dark\"\n",
+        "[]\n",
+        "{}\n{}\n",
+        "<<<<<<< HEAD\n{}\n=======\n{\"theme\": 1}\n>>>>>>> other\n",
+    ] {
         let project = with_server();
         project.instructions("Be brief.").write(SETTINGS, text);
         project.run_without_writes("sync").fails().says(SETTINGS);

@@ -306,7 +306,6 @@ fn a_table_that_cannot_be_read_is_not_also_called_unknown() {
 }
 
 #[test]
-#[ignore = "fault"]
 fn a_null_that_removes_nothing_is_a_fault() {
     assert_fault(["description: {}", "description:"], "description:", "description", "");
     assert_fault(["rule: null", "rulle: null"], "rulle:", "rulle", "`rule`");

@@ -28,4 +28,4 @@
     - expect:
         files:
           .github/hooks/hostmap.json: { fields: { version: 1, hooks: { preToolUse: [{ type: command, bash: guard, cwd: tools, timeoutSec: 5 }] } } }
-          .github/hooks/team.json: { lacks: [guard] }
+          .github/hooks/team.json: null

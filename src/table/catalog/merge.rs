@@ -115,9 +115,14 @@ impl Catalog {
             for patch in
                 [layer].into_iter().chain(release.into_iter().flat_map(|release| release.patches(layer)))
             {
+                let dated = layer.get("releases").and_then(Value::as_object).into_iter().flatten();
+                let mut own = dated
+                    .filter(|(_, other)| other.as_object().is_some_and(|other| std::ptr::eq(other, patch)));
+                let above =
+                    own.next().map(|(key, _)| vec!["releases".to_owned(), key.clone()]).unwrap_or_default();
                 let patch = self.with_likes(name, patch, &keys, patches, depth)?;
                 if listing.patch.as_ref().is_some_and(|(_, own)| std::ptr::eq(own, layer)) {
-                    self.check_nulls(name, &patch, &keys, patches)?;
+                    self.check_nulls(name, &above, &patch, &keys, patches)?;
                 }
                 value::merge(&mut keys, &patch);
             }
@@ -127,7 +132,14 @@ impl Catalog {
     }
 
     /// In a patch, `null` removes a key. One that removes nothing is a slip, such as a row left empty.
-    fn check_nulls(&self, host: &str, patch: &Map, below: &Map, patches: &[&Source]) -> Fallible<()> {
+    fn check_nulls(
+        &self,
+        host: &str,
+        above: &[String],
+        patch: &Map,
+        below: &Map,
+        patches: &[&Source],
+    ) -> Fallible<()> {
         fn idle(patch: &Map, below: Option<&Map>) -> Option<(Vec<String>, Vec<String>)> {
             patch.iter().filter(|(key, _)| *key != "releases").find_map(|(key, value)| {
                 let old = below.and_then(|below| below.get(key));
@@ -154,7 +166,7 @@ impl Catalog {
             Code::InvalidTable,
             format!("the table for {host}: `{key}` is empty, and removes nothing"),
         );
-        let source = patches.last().map(|source| source.at_key(&keys));
+        let source = patches.last().map(|source| source.at_key(&[above, &keys].concat()));
         Err(Finding { place: source, ..finding.help(help) }.into())
     }
 

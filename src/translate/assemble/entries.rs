@@ -19,7 +19,7 @@ impl Builder<'_, '_> {
         for piece in self.pieces.clone() {
             if let Part::Entry(entry) = &piece.part {
                 by_address
-                    .entry((&entry.keys, entry.list.as_ref().map(|_| &entry.value)))
+                    .entry((&entry.keys, entry.list.as_ref().map(|_| &entry.value), entry.is_scaffold))
                     .or_default()
                     .push((piece, entry));
             }

@@ -70,6 +70,8 @@ pub fn undo(
         | Converter::ExpandBraces
         | Converter::NonEmpty
         | Converter::Replace(..)
+        | Converter::Kebab
+        | Converter::OneLine
         | Converter::Slug
         | Converter::Model
         | Converter::Event(_)
