@@ -6,7 +6,7 @@
   expect:
     files:
       .qwen/settings.json: &native |
-        { "model": { "name": "qwen3-coder" }, "permissions": { "allow": ["Bash(git *)"], "ask": ["mcp__db"], "deny": ["Read(.env)"] } }
+        { "model": { "name": "qwen3-coder" }, "permissions": { "allow": ["Bash(git *)"], "ask": ["mcp__db"], "deny": ["Read(**/.env)"] } }
 
 - name: import reads them back
   given: { .qwen/settings.json: *native }
