@@ -45,6 +45,13 @@
     files: { .claude/agents/a.md: { fields: { name: a, description: D, tools: "Read, Task" } }, .claude/settings.json: null }
     findings: [{ code: unsupported, level: warning, field: type }]
 
+- name: before 2.1.63 a denied Agent is a denied Task
+  given:
+    hostmap.yaml: "targets: [claude@2.1.62]"
+    .hostmap/settings/s.yaml: "permissions: { deny: [Agent(Explore), Agent] }"
+  expect:
+    files: { .claude/settings.json: { fields: { permissions: { deny: [Task(Explore), Task] } } } }
+
 - name: before 2.1.19 a numbered argument has a dot
   given:
     hostmap.yaml: "targets: [claude@2.1.18]"

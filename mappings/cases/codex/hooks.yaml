@@ -21,6 +21,10 @@
     files: { .codex/hooks.json: null }
     findings: [{ code: unsupported, level: warning, says: read }, { code: unsupported, level: warning, says: prompt }]
 
+- name: a comma list never matches here
+  given: { .hostmap/hooks/a.yaml: "{ event: PreToolUse, matcher: 'Edit, Write', command: guard }" }
+  expect: { findings: [{ code: never-fires, level: warning }] }
+
 - name: an imported hook stays with Codex, once
   given:
     hostmap.yaml: "targets: [codex, claude]"

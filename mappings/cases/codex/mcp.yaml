@@ -40,6 +40,10 @@
     files: { .codex/config.toml: { fields: { mcp_servers: { a: { command: a } } } } }
     findings: [{ code: lossy-field, level: warning, field: env }, { code: unsupported, level: warning, field: args }]
 
+- name: a native list of variables adds to the references
+  given: { .hostmap/mcps/a.yaml: "{ command: a, env: { A: '${A}' }, env_vars: [B] }" }
+  expect: { files: { .codex/config.toml: { has: ['"A"', '"B"'] } } }
+
 - name: "field case 16: a disabled server is switched off, and keeps its other keys"
   given: { .hostmap/mcps/db.yaml: "{ command: db, disabled: true, timeout: 90000, includeTools: [read], excludeTools: [drop], required: true }" }
   expect:

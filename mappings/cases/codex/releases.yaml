@@ -39,3 +39,9 @@
   then:
     - given: { hostmap.yaml: "targets: [codex]" }
       expect: { files: { .codex/config.toml: null, .codex/hooks.json: { has: [async] } } }
+
+- name: before 0.134.0 the hook for protected paths needs the flag too
+  given:
+    hostmap.yaml: *flagged
+    .hostmap/settings/s.yaml: "protected: { paths: [Cargo.lock], decision: deny }"
+  expect: { files: { .codex/config.toml: *flag } }

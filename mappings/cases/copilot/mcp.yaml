@@ -10,9 +10,30 @@
         has: [// prompts]
       .mcp.json: null
 
+- name: the root file is written when it is asked for, also beside Claude
+  given:
+    hostmap.yaml: "{ targets: [copilot, claude], outputs: { copilot: { root-mcp-file: .mcp.json } } }"
+    .hostmap/mcps/db.yaml: "{ command: db, args: [-q] }"
+  expect: { files: { .mcp.json: { has: [mcpServers, '"db"', '"-q"'] } } }
+
 - name: "field case 16: a disabled server is in no file"
   given: { .hostmap/mcps/db.yaml: "{ command: db, disabled: true }" }
   expect: { files: { .github/mcp.json: null, .vscode/mcp.json: null } }
+
+- name: the editor's file has no list of tools, so access widens there
+  given: { .hostmap/mcps/db.yaml: "{ command: db, includeTools: [query] }" }
+  expect:
+    files: { .github/mcp.json: { has: ['"tools"', query] }, .vscode/mcp.json: { lacks: [query] } }
+    findings: [{ code: access-widens, level: warning, field: includeTools }]
+
+- name: a server in both files is imported once
+  given:
+    .github/mcp.json: '{ "mcpServers": { "db": { "type": "local", "command": "db", "args": ["-q"], "env": { "KEY": "${KEY}" }, "tools": ["*"] } } }'
+    .vscode/mcp.json: '{ "servers": { "db": { "type": "stdio", "command": "db", "args": ["-q"], "env": { "KEY": "${env:KEY}" } } } }'
+  run: import copilot
+  expect: { files: { .hostmap/mcps/db.yaml: { has: ["command: db", "${KEY}"], lacks: ["env:KEY"] } } }
+  then:
+    - expect: { files: { .vscode/mcp.json: { has: [stdio, "${env:KEY}"], lacks: [local] } } }
 
 - name: an editor's input survives import and sync
   given:

@@ -1,3 +1,9 @@
+- name: a skill's name is lower case with hyphens, as is its folder
+  given: { .hostmap/skills/My_Skill/SKILL.md: "---\ndescription: D\nargument-hint: file\ndisable-model-invocation: true\n---\nText.\n" }
+  expect:
+    files:
+      .github/skills/my-skill/SKILL.md: { fields: { name: my-skill, description: D, argument-hint: file, disable-model-invocation: true }, body: Text. }
+
 - name: a command is a prompt file whose arguments are an input
   given: { .hostmap/commands/db/reset.md: "---\ndescription: D\n---\nReset $ARGUMENTS\n" }
   expect:

@@ -5,6 +5,18 @@
     files: { .cursor/agents/a.md: { fields: { name: a, description: D, readonly: true, is_background: true }, body: Work. } }
     findings: [{ code: foreign-model, level: note }]
 
+- name: "field case 2: a long description on two lines is written on one"
+  given:
+    .hostmap/agents/a.md: |
+      ---
+      description: |
+        Reviews each change with care. Reviews each change with care. Reviews each change with care. Reviews each change with care. Reviews each change with care.
+        Reviews each change with care. Reviews each change with care. Reviews each change with care. Reviews each change with care. Reviews each change with care.
+      ---
+      Work.
+  expect:
+    files: { .cursor/agents/a.md: { has: [care. Reviews], lacks: [">-", "|", "\n ", '\n'] } }
+
 - name: "field case 17: a tool list is lost, and access widens"
   given:
     .hostmap/agents/a.md: "---\ndescription: D\ntools: [Read, Grep]\n---\nWork.\n"

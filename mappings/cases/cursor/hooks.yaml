@@ -22,6 +22,15 @@
     files: { .cursor/hooks.json: null }
     findings: [{ code: unsupported, level: warning, says: web }, { code: unsupported, level: warning, says: http }]
 
+- name: the version stays while the user has a hook in the file
+  given:
+    .cursor/hooks.json: '{ "version": 1, "hooks": { "stop": [{ "command": "mine" }] } }'
+    .hostmap/hooks/a.yaml: "{ on: stop, command: ours }"
+  expect: { files: { .cursor/hooks.json: { has: [mine, ours] } } }
+  then:
+    - given: { .hostmap/hooks/a.yaml: null }
+      expect: { files: { .cursor/hooks.json: { fields: { version: 1, hooks: { stop: [{ command: mine }] } } } } }
+
 - name: an imported hook stays with Cursor, once
   given:
     hostmap.yaml: "targets: [cursor, claude]"

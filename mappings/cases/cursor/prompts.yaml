@@ -7,6 +7,12 @@
       .cursor/skills/s/SKILL.md: { fields: { name: s, description: D, paths: [db/**], disable-model-invocation: true }, body: Text. }
       .cursor/skills/s/data.txt: data
 
+- name: a skill's name is lower case with hyphens, as is its folder
+  given:
+    .hostmap/skills/My_Skill/SKILL.md: "---\ndescription: D\n---\nText.\n"
+  expect:
+    files: { .cursor/skills/my-skill/SKILL.md: { fields: { name: my-skill, description: D } } }
+
 - name: a command is one flat file, and its arguments are reported
   given:
     .hostmap/commands/db/reset.md: "Reset $ARGUMENTS\n"

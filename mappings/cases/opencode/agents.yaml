@@ -13,6 +13,12 @@
     files:
       .opencode/agents/a.md: { has: ["bash: deny", "edit: deny", "webfetch: deny", "task: deny"], lacks: ["tools:", allow, "read: deny", "grep: deny"] }
 
+- name: disallowed tools are denied, and a readonly that they replace is a warning
+  given: { .hostmap/agents/a.md: "---\ndescription: D\nreadonly: true\ndisallowedTools: [Bash]\n---\nWork.\n" }
+  expect:
+    files: { .opencode/agents/a.md: { fields: { description: D, mode: subagent, permission: { bash: deny } } } }
+    findings: [{ code: access-widens, level: warning, field: readonly }]
+
 - name: one listed MCP tool does not open the other servers in silence
   given: { .hostmap/agents/a.md: "---\ndescription: D\ntools: [Read, mcp__wiki__search]\n---\nWork.\n" }
   expect:
@@ -47,3 +53,9 @@
   then:
     - given: { .hostmap/agents/a.md: { append: "More.\n" } }
       expect: { files: { .opencode/agents/a.md: { has: ["mode: primary", "z*: deny\n    a*: allow\n", More.] } } }
+
+- name: a listed MCP tool does not undo the project's deny
+  given:
+    .hostmap/agents/a.md: "---\ndescription: D\ntools: [Read, mcp__wiki__search]\n---\nWork.\n"
+    .hostmap/settings/s.yaml: "permissions: { deny: ['mcp:wiki'] }"
+  expect: { files: { .opencode/agents/a.md: { lacks: [allow] } } }

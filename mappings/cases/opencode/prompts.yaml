@@ -10,6 +10,12 @@
   then:
     - expect: { files: { .opencode/commands/c.md: { body: Move $1 to $2 }, .opencode/command/c.md: null } }
 
+- name: a skill's name is made plain, and the model may start any skill
+  given: { .hostmap/skills/My_Skill/SKILL.md: "---\ndescription: D\nlicense: MIT\ndisable-model-invocation: true\n---\nText.\n" }
+  expect:
+    files: { .opencode/skills/my-skill/SKILL.md: { fields: { name: my-skill, description: D, license: MIT }, body: Text. } }
+    findings: [{ code: lossy-field, level: warning, field: disable-model-invocation }]
+
 - name: a skill is imported from the singular folder
   given: { .opencode/skill/s/SKILL.md: "---\nname: s\ndescription: D\n---\nText.\n" }
   run: import opencode

@@ -22,6 +22,18 @@
       run: sync --check
       expect: { exit: 1 }
 
+- name: an allow does not undo the user's own deny
+  given:
+    opencode.json: "{\n  \"permission\": {\n    \"bash\": {\n      \"rm *\": \"deny\"\n    }\n  }\n}\n"
+    .hostmap/settings/s.yaml: "permissions: { allow: [shell] }"
+  expect: *ordered
+
+- name: a deny joins the user's short form
+  given:
+    opencode.json: '{ "permission": { "bash": "ask" } }'
+    .hostmap/settings/s.yaml: "permissions: { deny: [shell(rm *)] }"
+  expect: { files: { opencode.json: { fields: { permission: { bash: { "*": ask, rm *: deny } } } } } }
+
 - name: "field case 10: a removed deny goes, and the user's own stays"
   given: { .hostmap/settings/s.yaml: "permissions: { deny: [read(tmp/**)] }" }
   expect: { exit: 0 }
@@ -40,6 +52,18 @@
 - name: ignore patterns are read denials, after an allow
   given: { .hostmap/ignore/i.md: "/build/\n", .hostmap/settings/s.yaml: "permissions: { allow: [read] }" }
   expect: { files: { opencode.json: { has: ["\"*\": \"allow\",\n      \"build/**\": \"deny\""] } } }
+
+- name: an ignored name with a dot may be a folder
+  given: { .hostmap/ignore/i.md: ".aws\n" }
+  expect: { files: { opencode.json: { has: ['".aws": "deny"', '".aws/*'] } } }
+
+- name: a denied folder covers its files
+  given: { .hostmap/settings/s.yaml: "permissions: { deny: [read(secrets/), read(./.env)] }" }
+  expect: { files: { opencode.json: { has: ['"secrets/*', '".env"'] } } }
+
+- name: braces and classes are not written as they stand, where they would never match
+  given: { .hostmap/settings/s.yaml: "permissions: { deny: ['read(*.{pem,key})', 'read([ab].txt)'] }" }
+  expect: { files: { opencode.json: { has: ['"*.pem"', '"*.key"'], lacks: ["[ab]"] } } }
 
 - name: protected paths are edit rules, beside the model
   given: { .hostmap/settings/s.yaml: "{ model: openai/gpt-5.5, protected: { paths: [migrations/] } }" }
@@ -63,3 +87,9 @@
   expect: { exit: 0 }
   then:
     - expect: { files: { opencode.json: { has: ['"*": "deny", "git *": "allow"'] } } }
+
+- name: a later key of the user's that undoes a deny is a warning
+  given:
+    opencode.json: '{ "permission": { "bash": { "ls": "allow" }, "*": "allow" } }'
+    .hostmap/settings/s.yaml: "permissions: { deny: [shell(curl *)] }"
+  expect: { findings: [{ code: access-widens, level: warning, says: last match }] }

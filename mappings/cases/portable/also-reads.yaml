@@ -47,6 +47,20 @@
     files: { .cursor/hooks.json: null }
     findings: [{ code: lossy-field, level: warning, host: cursor, says: x-cursor }]
 
+- name: Claude's copy of a hook has its arguments on the command, since Cursor has no exec form
+  given:
+    hostmap.yaml: "targets: [claude, cursor]"
+    .hostmap/hooks/h.yaml: "{ on: before-tool, command: guard, args: [--strict] }"
+  expect:
+    files: { .claude/settings.json: { has: [guard --strict] }, .cursor/hooks.json: null }
+
+- name: a hook that Cursor cannot run is reported beside Claude too
+  given:
+    hostmap.yaml: "targets: [claude, cursor]"
+    .hostmap/hooks/h.yaml: "{ on: stop, type: http, url: 'https://example.com' }"
+  expect:
+    findings: [{ code: unsupported, level: warning, host: cursor }]
+
 - name: a hook that excludes Cursor but reaches it through Claude is reported
   given:
     hostmap.yaml: "targets: [claude, cursor]"
@@ -134,6 +148,14 @@
   expect:
     files: { .claude/agents/a.md: &text { body: Text. }, .cursor/agents/a.md: *text, .github/agents/a.agent.md: *text }
 
+- name: Copilot's servers are not hidden by Claude's file
+  given:
+    hostmap.yaml: "targets: [claude, copilot]"
+    .hostmap/mcps/both.yaml: "command: both"
+    .hostmap/mcps/own.yaml: "{ command: own, target: copilot }"
+  expect:
+    findings: [{ code: caveat, level: warning, host: copilot, says: .mcp.json }]
+
 - name: "field case 30: Codex and Antigravity each keep their own skill, in either order"
   given:
     hostmap.yaml: "targets: [codex, antigravity]"
@@ -164,3 +186,12 @@
     - { run: sync --check --only codex, expect: { exit: 0 } }
     - { run: sync --check --only opencode, expect: { exit: 0 } }
     - { given: { hostmap.yaml: "targets: [opencode, codex]" }, run: sync --check, expect: { exit: 0 } }
+
+- name: an agent that is withheld from Cursor but reaches it through Claude is reported
+  given:
+    hostmap.yaml: "targets: [claude, cursor]"
+    .hostmap/agents/a.md: "---\ndescription: D\nmaxTurns: 3\n---\nWork.\n"
+  expect:
+    exit: 1
+    files: { .cursor/agents/a.md: null }
+    findings: [{ code: lossy-field, level: refusal, host: cursor }, { code: double, host: cursor }]

@@ -170,3 +170,9 @@
     hostmap.yaml: "{ targets: [cursor, gemini], allow-lossy: [cursor.deny, gemini.deny] }"
     .hostmap/settings/s.yaml: "permissions: { deny: [WebSearch] }"
   expect: { exit: 0 }
+
+- name: a misspelt tool is a warning, since its rule matches nothing
+  given:
+    hostmap.yaml: *claude
+    .hostmap/settings/s.yaml: "permissions: { deny: [Raed(.env)] }"
+  expect: { findings: [{ code: unknown-key, level: warning, says: Raed }] }

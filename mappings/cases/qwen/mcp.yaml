@@ -18,3 +18,12 @@
 - name: "field case 16: a disabled server is left out"
   given: { .hostmap/mcps/db.yaml: "{ command: db, disabled: true }" }
   expect: { files: { .qwen/settings.json: null } }
+
+- name: an excluded server runs on no other host after an import
+  given:
+    hostmap.yaml: "targets: [qwen, claude]"
+    .qwen/settings.json: '{ "mcp": { "excluded": ["db"] }, "mcpServers": { "db": { "command": "db" } } }'
+  run: import qwen
+  expect: { exit: 0 }
+  then:
+    - expect: { files: { .mcp.json: null, .qwen/settings.json: { has: [excluded, command] } } }

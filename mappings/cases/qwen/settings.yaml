@@ -15,6 +15,13 @@
   then:
     - expect: { files: { .qwen/settings.json: *native } }
 
+- name: a deny in Qwen's own tool names survives import and sync
+  given: { .qwen/settings.json: &own '{ "permissions": { "allow": ["Bash"], "deny": ["run_shell_command(rm *)"] } }' }
+  run: import qwen
+  expect: { exit: 0 }
+  then:
+    - expect: { files: { .qwen/settings.json: *own } }
+
 - name: protected paths are edit rules
   given: { .hostmap/settings/s.yaml: "protected: { paths: [migrations/], decision: deny }" }
   expect: { files: { .qwen/settings.json: { fields: { permissions: { deny: [Edit(/migrations/**)] } } } } }
