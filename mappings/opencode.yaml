@@ -217,6 +217,14 @@ routes:
         code: caveat
         says: opencode matches paths from the root of the git repository
         effect: a path from the project's root is guarded only if the project is that root
+      nested: &nested
+        when: nested and effect != 'allow' and tool in ['read', 'edit'] and pattern is matching('^[^*/~]')
+        level: warning
+        code: access-widens
+        field: paths
+        says: opencode matches paths from the root of the git repository, and this project lies below it
+        effect: "access widens: a rule that starts at the project's root matches nothing"
+        help: "write it as `**/name`, or accept it with `allow-lossy: [opencode.paths]`"
       search: &search
         when: effect == 'deny' and tool == 'read'
         level: note
@@ -230,6 +238,7 @@ routes:
     value: { from: effect }
     checks:
       root: *root
+      nested: *nested
       search: *search
   model:    { like: common.model, import: *configs }
   settings: { like: common.native-settings }

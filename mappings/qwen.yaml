@@ -53,6 +53,8 @@ words:
     Read(<file>): Read(**/<file>)
     Edit(<file>): Edit(**/<file>)
     Write(<file>): Write(**/<file>)
+    Read(**/<path>): Read(**/<path>)
+    Edit(**/<path>): Edit(**/<path>)
     <rule>: <rule>
 
 models: { takes: '^(inherit|fast|qwen.*)$' }

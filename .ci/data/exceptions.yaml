@@ -157,3 +157,8 @@
   differences:
     opencode/darrenhinde-OpenAgentsControl:
       - .opencode/command/openagents/new-agents/README.md (lost)
+
+- reason: A permission for every MCP tool has no portable form. Import names the key, and it stays in the settings file.
+  differences:
+    opencode/affaan-m-everything-claude-code:
+      - .opencode/opencode.json setting permission (lost)

@@ -85,11 +85,14 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         .map(Change::action)
         .collect::<Vec<_>>();
     // A host's files are taken over only if sync goes on writing them.
-    let found: IndexSet<&HostId> = ids
+    let mut found: IndexSet<&HostId> = ids
         .iter()
         .filter(|id| all.is_empty() || outcome.claims.iter().any(|claim| claim.hosts.contains(id)))
         .collect();
-    if !outcome.claims.is_empty() || !changes.is_empty() {
+    if config::file_in(tree).is_none() && found.is_empty() {
+        found.extend(&ids);
+    }
+    if !outcome.claims.is_empty() || !changes.is_empty() || config::file_in(tree).is_none() {
         changes.extend(session.check(config_change(&project, &found))?);
     }
     session.report.changes(tree, &changes, args.diff);
@@ -109,7 +112,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     let [new, changed] =
         [Action::Create, Action::Update].map(|action| specs.iter().filter(|done| **done == action).count());
     let from = HostId::join(hosts.iter().map(|host| &host.id), ", ");
-    session.report.say(match (changes.is_empty(), args.dry_run) {
+    session.report.say(match (specs.is_empty() && outcome.copies.is_empty(), args.dry_run) {
         (true, _) if !outcome.diffs.is_empty() => {
             format!("{from}: {} could not be carried back.", count(outcome.diffs.len(), "edit"))
         }

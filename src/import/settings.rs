@@ -163,7 +163,8 @@ impl<'a> Importer<'a> {
             let is_there =
                 |form: &String| all.iter().any(|other| other.effect == rule.effect && other.text == *form);
             let (tool, _) = split_tool(portable);
-            (PORTABLE.tools.iter().any(|known| known == tool) || tool.starts_with("mcp__"))
+            (PORTABLE.tools.iter().any(|known| tool.split(':').next() == Some(known))
+                || tool.starts_with("mcp__"))
                 && spec::normalise(Kind::Settings, "allow", &portable.as_str().into())
                     == Some(vec![portable.clone()].into())
                 && words.lookup(&normal_form(portable)).is_some_and(|(forms, fit)| {

@@ -30,7 +30,7 @@ pub enum Fit {
     #[default]
     Exact,
     Wider,
-    /// The entry gives the word back as it is.
+    /// The entry takes any word, and gives it back as it is.
     Verbatim,
 }
 
@@ -63,7 +63,10 @@ impl Words {
             |(portable, native)| {
                 let bound = bind(portable, word)?;
                 let (forms, fit) = match native {
-                    Native::Exact(forms) if forms.forms() == std::slice::from_ref(portable) => {
+                    Native::Exact(forms)
+                        if takes_all(&(portable, native))
+                            && forms.forms() == std::slice::from_ref(portable) =>
+                    {
                         (forms, Fit::Verbatim)
                     }
                     Native::Exact(forms) => (forms, Fit::Exact),

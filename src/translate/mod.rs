@@ -165,6 +165,10 @@ impl<'a> Context<'a> {
         let globals = Map::from_iter([
             ("host".to_owned(), host.id.as_str().into()),
             ("hosts".to_owned(), project.hosts.iter().map(|host| host.id.as_str()).collect()),
+            (
+                "nested".to_owned(),
+                project.tree.repository().is_some_and(|top| top != project.tree.root()).into(),
+            ),
             ("outputs".to_owned(), host.outputs.clone()),
             ("legacy".to_owned(), (project.config.layout == Layout::Legacy).into()),
             ("tiers".to_owned(), project.config.models.iter().filter_map(described).collect()),

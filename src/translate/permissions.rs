@@ -120,6 +120,15 @@ pub fn normal_form(rule: &str) -> String {
     }
 }
 
+/// To deny `keys/**` is to deny a folder of that name wherever it is.
+fn at_any_depth(rule: &str) -> Option<String> {
+    let (tool @ ("Read" | "Edit" | "Write"), Some(path)) = split_tool(rule) else { return None };
+    let name = path
+        .strip_suffix("/**")
+        .filter(|name| !name.contains(['/', '*', '{', '[']) && !matches!(*name, "" | "." | "~"))?;
+    Some(format!("{tool}({})", contents_of(name)))
+}
+
 /// A path rule for a host that matches whole paths and knows only `*` and `?`: braces are expanded,
 /// a class becomes `?`, and what may be a folder is joined by what is in it.
 fn simple_globs(rule: &str, effect: Effect) -> (Vec<String>, Fit) {
@@ -191,7 +200,7 @@ impl Run<'_, '_> {
         let (parts, mut fit) =
             if self.route.simple_globs { simple_globs(&normal, effect) } else { (vec![normal], Fit::Exact) };
         let mut forms = IndexSet::new();
-        for part in parts {
+        for part in parts.into_iter().chain(at_any_depth(rule).filter(|_| effect != Effect::Allow)) {
             let (tool, _) = split_tool(&part);
             let broader = || {
                 Some((
@@ -200,7 +209,7 @@ impl Run<'_, '_> {
                 ))
             };
             match words.lookup(&part).or_else(broader)? {
-                (_, Fit::Verbatim) if !self.route.simple_globs => forms.extend([rule.to_owned()]),
+                (_, Fit::Verbatim) => forms.extend([rule.to_owned()]),
                 (native, own) => {
                     forms.extend(native);
                     fit = if own == Fit::Wider { own } else { fit };

@@ -20,7 +20,7 @@ pub struct Ignored<'a> {
 
 impl<'a> Ignored<'a> {
     pub fn new(tree: &'a Tree) -> Self {
-        let top = tree.root().ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(tree.root());
+        let top = tree.repository().unwrap_or(tree.root());
         Self { tree, top, rules: HashMap::new(), folders: HashMap::new() }
     }
 

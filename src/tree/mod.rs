@@ -45,6 +45,11 @@ impl Tree {
         &self.root
     }
 
+    /// The root of the git repository that the project is in.
+    pub fn repository(&self) -> Option<&Path> {
+        self.root.ancestors().find(|folder| folder.join(".git").exists())
+    }
+
     pub fn absolute(&self, path: &ProjectPath) -> PathBuf {
         self.root.join(path.as_str())
     }
@@ -223,7 +228,7 @@ impl Tree {
             .require_git(false)
             .filter_entry(is_own)
             .sort_by_file_name(Ord::cmp);
-        walker.parents(self.root.ancestors().any(|folder| folder.join(".git").exists()));
+        walker.parents(self.repository().is_some());
         let files =
             walker.build().flatten().filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()));
         files
