@@ -75,13 +75,13 @@
 - name: imported rules are taken over, and reach another host
   given:
     hostmap.yaml: "targets: [claude, qwen]"
-    .claude/settings.json: '{ "model": "opus", "permissions": { "allow": ["Bash(ls *)"], "deny": ["Read(keys/**)"] } }'
+    .claude/settings.json: '{ "model": "opus", "permissions": { "allow": ["Bash(ls *)"], "deny": ["Read(/keys/**)"] } }'
   run: import claude
   expect: { exit: 0 }
   then:
     - expect:
         files:
-          .claude/settings.json: { fields: { model: opus, permissions: &rules { allow: [Bash(ls *)], deny: [Read(keys/**)] } } }
+          .claude/settings.json: { fields: { model: opus, permissions: &rules { allow: [Bash(ls *)], deny: [Read(/keys/**)] } } }
           .qwen/settings.json: { fields: { permissions: *rules } }
     - given: { .hostmap/settings: null }
       expect: { files: { .qwen/settings.json: null } }

@@ -4,8 +4,8 @@
     .hostmap/settings/s.yaml: "permissions: { deny: [read(tmp/**)] }"
   expect:
     files:
-      .claude/settings.json: &ours { fields: { permissions: { deny: [Read(tmp/**)] } } }
-      .qwen/settings.json: *ours
+      .claude/settings.json: { fields: { permissions: { deny: [Read(tmp/**)] } } }
+      .qwen/settings.json: { has: [Read(tmp/**)] }
   then:
     - given:
         .claude/settings.json: &add { replace: ['"Read(tmp/**)"', '"Read(tmp/**)", "Read(keys/**)"'] }
