@@ -70,12 +70,13 @@ limits:
     help: move text into skills, or raise `project_doc_max_bytes` in Codex's config
 
 routes:
-  instructions: { like: common.instructions, limits: [instructions] }
+  instructions: { like: common.instructions, limits: [instructions], hidden-by: AGENTS.override.md }
   model-tiers:  { like: common.model-tiers }
-  rule:         { like: common.agents-md-rule, limits: [instructions] }
+  rule:         { like: common.agents-md-rule, limits: [instructions], hidden-by: AGENTS.override.md }
   nested-rule:
     like: common.agents-md-nested-rule
     limits: [instructions]
+    hidden-by: AGENTS.override.md
     checks:
       launch:
         level: note

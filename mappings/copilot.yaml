@@ -3,7 +3,7 @@ host: copilot
 title: GitHub Copilot
 checked: { release: 1.0.102, against: real-host }
 detect: [.github/copilot-instructions.md, .github/instructions, .github/agents, .github/prompts, .github/skills,
-         .github/hooks, .github/mcp.json, .github/copilot, .vscode/mcp.json]
+         .github/chatmodes, .github/hooks, .github/mcp.json, .github/copilot, .vscode/mcp.json]
 
 outputs:
   file:             { project: .github/copilot-instructions.md }

@@ -95,7 +95,7 @@ routes:
       name: { via: [slug] }
     fields:
       name:         { via: [slug] }
-      description:  { else: name }
+      description:  { else: { from: name, when: "kind != 'remote'" } }
       kind:         {}
       model:        { via: [model] }
       tools:        { from: allowed, via: [words: tools] }

@@ -7,7 +7,7 @@ use crate::config::{Config, Layout};
 use crate::finding::{Code, Finding, Level, OrReport, has_error};
 use crate::path::ProjectPath;
 use crate::spec::{self, Spec};
-use crate::table::{Catalog, Host, HostId, Release, Target, Templates};
+use crate::table::{Catalog, Host, HostId, Release, Target, Templates, check};
 use crate::tree::Tree;
 
 pub struct Project {
@@ -66,6 +66,9 @@ impl Project {
         };
         let (hosts, faults): (Vec<_>, Vec<_>) = Vec::from_iter(ids).into_par_iter().map(enable).unzip();
         findings.extend(faults.into_iter().flatten());
+        for host in hosts.iter().flatten().filter(|host| catalog.is_own(&host.id)) {
+            findings.extend(check::check(&catalog, &templates, &host.id));
+        }
         findings.extend(unread_overlays(&tree, &config, &catalog, &hosts));
         if has_error(findings) {
             return None;

@@ -5,10 +5,19 @@ use std::borrow::Cow;
 use once_cell::sync::Lazy;
 use regex::{Captures, Regex};
 
+use crate::value::{Map, Value};
+
 const MASK: &str = "********";
 
 /// Names under which a literal value is taken to be a credential.
-const NAME: &str = r"(?i-u:[\w.-]*(?:token|secret|passw(?:or)?d|passphrase|credentials?|authorization|cookie|api[_-]?key|access[_-]?key|private[_-]?key|[_-](?:key|pat|pass|pwd|auth)))";
+const NAME: &str = r"(?i-u:[\w.-]*(?:token|secret|passw(?:or)?d|passphrase|credentials?|authorization|cookie|api[_-]?key|access[_-]?key|private[_-]?key|[_-](?:key|pat|pass|pwd|auth))|\b(?-i:PASS|PAT))(?<suffix>(?:_[A-Z0-9]+)*)";
+
+/// Last words of a variable's name that say it holds something about a credential, as in `TOKEN_FILE`.
+const ABOUT: [&str; 24] = [
+    "FILE", "PATH", "DIR", "URL", "URI", "ENDPOINT", "HOST", "DOMAIN", "ENV", "VAR", "NAME", "HEADER",
+    "USER", "USERNAME", "LIMIT", "BUDGET", "TTL", "MS", "TYPE", "MODE", "METHOD", "PROVIDER", "PREFIX",
+    "SCOPE",
+];
 
 /// Each finds a credential as its group `value`.
 static FORMS: Lazy<Vec<Regex>> = Lazy::new(|| {
@@ -19,7 +28,7 @@ static FORMS: Lazy<Vec<Regex>> = Lazy::new(|| {
         format!(r"{key} *[:=] *{tag}'{scheme}(?<value>(?:[^'\n]|''){{4,}})'"),
         format!(r"{key}(?:: *|=){tag}{scheme}(?<value>[^\s\x22'\[{{,&][^\s\x22',&\]}}]{{3,}})"),
         format!(r"--{NAME}[\x22']?[,\s]+(?:- )?[\x22']?(?<value>[^\s\x22'$-][^\s\x22',\]]{{3,}})"),
-        r"://[^/\s:@]+:(?<value>[^/\s@$][^/\s@]*)@".to_owned(),
+        r"://[^/\s:@]*:(?<value>[^/\s@$][^/\s@]*)@".to_owned(),
         r"(?i-u:bearer) +(?<value>[A-Za-z0-9._~+/=-]{12,})".to_owned(),
         r"(?-u:\b)(?<value>(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|npm_|hf_|eyJ)[A-Za-z0-9._-]{12,})".to_owned(),
     ]
@@ -57,14 +66,31 @@ fn is_harmless(value: &str) -> bool {
 }
 
 pub fn mask(text: &str) -> Cow<'_, str> {
-    replace(text, MASK)
+    replace(text, &mut |_| MASK.to_owned())
 }
 
-/// Puts `stand_in` where each credential is.
-pub fn replace<'a>(text: &'a str, stand_in: &str) -> Cow<'a, str> {
+/// Masks whole each value whose key names a credential.
+pub fn mask_map(map: &mut Map) {
+    for (key, value) in map {
+        match value {
+            Value::Object(inner) => mask_map(inner),
+            Value::String(_) if is_in(&format!("{key}: {value}")) => *value = MASK.into(),
+            _ => {}
+        }
+    }
+}
+
+fn is_about_one(found: &Captures) -> bool {
+    let word = found.name("suffix").and_then(|suffix| suffix.as_str().rsplit_once('_'));
+    word.is_some_and(|(_, word)| ABOUT.contains(&word))
+}
+
+/// Puts its `stand_in` where each credential is.
+pub fn replace<'a>(text: &'a str, stand_in: &mut dyn FnMut(&str) -> String) -> Cow<'a, str> {
     FORMS.iter().fold(Cow::Borrowed(text), |text, form| {
         let masked = form.replace_all(&text, |found: &Captures| match (found.get(0), found.name("value")) {
-            (Some(all), Some(value)) if !is_harmless(value.as_str()) => {
+            (Some(all), Some(value)) if !is_harmless(value.as_str()) && !is_about_one(found) => {
+                let stand_in = stand_in(value.as_str());
                 format!("{}{stand_in}{}", &text[all.start()..value.start()], &text[value.end()..all.end()])
             }
             _ => found[0].to_owned(),
@@ -92,6 +118,10 @@ mod tests {
             "postgres://me:hunter2@db/x",
             "https://x.test/?api_key=hunter2&a=1",
             "ghp_hunter2hunter2hunter2",
+            "SECRET_KEY_BASE: hunter2",
+            "\"GITHUB_TOKEN_RO\": \"hunter2\"",
+            "PASS=hunter2",
+            "redis://:hunter2@db:1",
         ] {
             assert!(!mask(text).contains("hunter2"), "{text}");
         }
@@ -99,7 +129,14 @@ mod tests {
 
     #[test]
     fn references_and_settings_are_not_credentials() {
-        for text in ["API_KEY: ${KEY}", "Authorization: Bearer ${T}", "LEVEL: debug", "SSH_KEY: ~/.ssh/id"] {
+        for text in [
+            "API_KEY: ${KEY}",
+            "Authorization: Bearer ${T}",
+            "LEVEL: debug",
+            "SSH_KEY: ~/.ssh/id",
+            "TOKEN_FILE: t.txt",
+            "BYPASS: never",
+        ] {
             assert!(!is_in(text), "{text}");
         }
     }

@@ -4,7 +4,7 @@ use super::{Session, Verdict};
 use crate::apply::{self, Writer};
 use crate::config::{self, Config, Layout};
 use crate::finding::{Code, Finding, Level, has_error};
-use crate::format::Source;
+use crate::format::{Format, Source};
 use crate::import::{self, Draft, Purpose};
 use crate::plan::{self, Backup, Ledger, OnConflict, Options, Selection};
 use crate::project::{self, Project};
@@ -70,9 +70,13 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         !matches!(finding.code, Code::HiddenValue | Code::HostOnly) || finding.spec.is_none()
     }));
     if outcome.drafts.is_empty() && !has_error(findings) {
+        let help = match config::file_in(&project.tree) {
+            Some(_) => format!("this project has specs, so use `hostmap sync -t {}`", args.to.join(",")),
+            None => "run it at the root of your project".to_owned(),
+        };
         findings.push(
             Finding::error(Code::NotImported, format!("{} has nothing here to convert", args.from))
-                .help("run it at the root of your project"),
+                .help(help),
         );
     }
     project.specs = outcome.drafts.values().filter_map(|draft| in_place(&project, draft)).collect();
@@ -101,6 +105,9 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         findings,
     );
     // There are no specs to edit, and no config to add to.
+    for finding in findings.iter_mut().filter(|finding| finding.code == Code::LiteralSecret) {
+        finding.effect = Some("it stays there, and the new files read it from the environment".to_owned());
+    }
     for finding in findings.iter_mut().filter(|finding| finding.lossy_name().is_some()) {
         finding.help = (finding.level == Level::Refusal)
             .then(|| "it is withheld; `--allow-lossy` writes it anyway".to_owned());
@@ -110,12 +117,29 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         matches!(artifact.content, Content::Entries { .. })
             || outcome.claims.iter().all(|claim| claim.path != artifact.path)
     });
+    // So is one that the text includes, which would come to include itself.
+    artifacts.retain(|artifact| match &artifact.content {
+        Content::Text { text, .. } | Content::Block { text, .. }
+            if project.tree.is_file(&artifact.path)
+                && text.lines().any(|line| import::includes(line, &artifact.path)) =>
+        {
+            let finding = Finding::warning(
+                Code::Kept,
+                format!("kept `{}`, which {} includes", artifact.path, args.from),
+            );
+            findings
+                .push(finding.at(&artifact.path).help("add to it whatever else the other hosts should read"));
+            false
+        }
+        _ => true,
+    });
     for artifact in &mut artifacts {
-        if let Content::Block { text, .. } = &artifact.content
-            && project
-                .tree
-                .source(&artifact.path)
-                .is_ok_and(|source| source.is_none_or(|source| source.text == *text))
+        if let Content::Block { text, format } = &artifact.content
+            && (*format == Format::Markdown
+                || project
+                    .tree
+                    .source(&artifact.path)
+                    .is_ok_and(|source| source.is_none_or(|source| source.text == *text)))
         {
             artifact.content = Content::Text { text: text.clone(), if_absent: false };
         }
@@ -156,6 +180,11 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         plan.changes
             .iter()
             .for_each(|change| session.report.say(format!("{} {}", change.action(), change.path)));
+    }
+    for change in plan.changes.iter().filter(|_| !args.dry_run) {
+        if let Backup::At(backup) = &change.backup {
+            session.report.say(format!("kept the old {} as {backup}", change.path));
+        }
     }
     super::import::list_left(session, &outcome);
     let verb = if args.dry_run { "would write" } else { "wrote" };

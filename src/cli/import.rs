@@ -10,7 +10,7 @@ use crate::finding::{Code, Fallible, Finding, Level, has_error};
 use crate::format::{Source, markdown, yaml};
 use crate::import::{self, Outcome, Purpose};
 use crate::path::ProjectPath;
-use crate::plan::{Action, After, Backup, Change, Ledger};
+use crate::plan::{Action, After, Backup, Change, Imported, Ledger};
 use crate::project::{self, Project};
 use crate::report::{Style, count, printable};
 use crate::table::{Catalog, Host, HostId, Templates};
@@ -97,7 +97,11 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     }
     session.report.changes(tree, &changes, args.diff);
     outcome.diffs.iter().for_each(|diff| session.report.output(&printable(diff)));
-    let save = ledger.with_claims(&outcome.claims).filter(|_| !outcome.claims.is_empty());
+    let imported = changes.iter().filter_map(|change| {
+        let digest = Digest::of(outcome.drafts.get(&change.path)?.bytes());
+        Some((change.path.clone(), Imported { digest, is_new: change.before.is_none() }))
+    });
+    let save = ledger.with_import(&outcome.claims, imported.collect()).filter(|_| !outcome.claims.is_empty());
     if !args.dry_run && (save.is_some() || !changes.is_empty()) {
         let writer = session.check(writer.map_or_else(|| Writer::locked(tree), Ok))?;
         let backups = session.check(apply::change_files(&writer, &changes))?;
@@ -111,6 +115,24 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     list_left(session, &outcome);
     let [new, changed] =
         [Action::Create, Action::Update].map(|action| specs.iter().filter(|done| **done == action).count());
+    // A spec whose assets alone are new has changed too.
+    let is_drafted = |copy: &ProjectPath| {
+        changes.iter().any(|change| {
+            outcome.drafts.contains_key(&change.path) && copy.below(&change.path.parent()).is_some()
+        })
+    };
+    let changed = changed
+        + project
+            .specs
+            .iter()
+            .filter(|spec| {
+                spec.path.name() == crate::spec::SKILL_FILE
+                    && outcome
+                        .copies
+                        .keys()
+                        .any(|copy| copy.below(&spec.path.parent()).is_some() && !is_drafted(copy))
+            })
+            .count();
     let from = HostId::join(hosts.iter().map(|host| &host.id), ", ");
     session.report.say(match (specs.is_empty() && outcome.copies.is_empty(), args.dry_run) {
         (true, _) if !outcome.diffs.is_empty() => {

@@ -139,6 +139,13 @@ fn settle(
                 .at(&path)
                 .help("`hostmap sync` writes it afresh"),
         );
+    } else if args.check && plan.changes.is_empty() && !has_error(&plan.findings) {
+        plan.findings.extend(ledger.stale_lock(tree, &plan).map(|path| {
+            Finding::warning(Code::DamagedFile, format!("`{path}` is missing or out of date"))
+                .at(&path)
+                .effect("another checkout cannot tell what hostmap wrote")
+                .help("run `hostmap sync`, and commit it")
+        }));
     }
     let is_stopped = has_error(&plan.findings);
     plan.findings.retain(|finding| finding.code != Code::HostStep || (args.writes() && !is_stopped));

@@ -8,13 +8,15 @@ use super::item::Item;
 use super::{Importer, Purpose};
 use crate::finding::{Code, Finding};
 use crate::format::meaning::tidy;
-use crate::format::prose;
+use crate::format::{markdown, prose, yaml};
+use crate::secret;
 use crate::spec::{self, Kind, Spec};
 use crate::value::{self, Map, Value};
 
 impl<'a> Importer<'a> {
     /// `base` is what sync would write, and `edited` is what is there. False if the spec is left alone.
-    pub fn carry(&mut self, spec: &Spec, base: &Item<'a>, edited: &Item<'a>, is_stale: bool) -> bool {
+    pub fn carry(&mut self, spec: &Spec, base: &Item<'a>, edited: &mut Item<'a>, is_stale: bool) -> bool {
+        let is_stale = is_stale || self.ledger.is_changed_since_import(&self.project.tree, &spec.path);
         let mut draft = self.outcome.drafts.get(&spec.path).cloned().unwrap_or_else(|| Draft::of(spec));
         let mut findings = Vec::new();
         let carried = match is_stale && self.purpose != Purpose::Overwrite {
@@ -23,7 +25,7 @@ impl<'a> Importer<'a> {
                 .carry_body(&mut draft, spec, base, edited)
                 .and_then(|()| self.carry_keys(&mut draft, spec, base, edited))
                 .and_then(|()| {
-                    self.remove_secrets(&mut draft, &spec.name, &mut [edited.clone()], &mut findings)
+                    self.remove_secrets(&mut draft, &spec.name, std::slice::from_mut(edited), &mut findings)
                 }),
         };
         let Err(why) = carried else {
@@ -32,11 +34,11 @@ impl<'a> Importer<'a> {
             return true;
         };
         let show = |item: &Item| {
-            let keys: Map = item.known.clone().into_iter().chain(item.flat()).collect();
-            crate::format::markdown::print(
-                &crate::format::yaml::print(&keys, &|_| Default::default()),
-                &[&item.body],
-            )
+            let mut keys: Map = item.known.clone().into_iter().chain(item.flat()).collect();
+            secret::mask_map(&mut keys);
+            let text = markdown::print(&yaml::print(&keys, &|_| Default::default()), &[&item.body]);
+            // Before the diff, whose marks would part a flag from its value.
+            secret::mask(&text).into_owned()
         };
         let (old, new) = (show(base), show(edited));
         self.outcome.diffs.push(
@@ -168,9 +170,30 @@ fn patch(own: &str, old: &str, new: &str) -> Option<String> {
         return None;
     }
     let ops = similar::capture_diff_slices(Algorithm::Myers, &old, &new);
-    let lines = ops.iter().flat_map(|op| match op.as_tag_tuple() {
-        (DiffTag::Equal, kept, _) => &own[kept],
-        (_, _, added) => &new[added],
+    let lines = ops.iter().flat_map(|op| -> Vec<String> {
+        match op.as_tag_tuple() {
+            (DiffTag::Equal, kept, _) => own[kept].iter().map(ToString::to_string).collect(),
+            (_, removed, added) => {
+                let spellings: Vec<_> = removed.flat_map(|at| respellings(old[at], own[at])).collect();
+                let restore = |line: &&str| {
+                    spellings
+                        .iter()
+                        .fold(line.to_string(), |line, (native, own)| line.replacen(native, own, 1))
+                };
+                new[added].iter().map(restore).collect()
+            }
+        }
     });
     Some(lines.map(|line| format!("{line}\n")).collect())
+}
+
+/// The words that sync changed in a line, each with what the spec has for them.
+fn respellings(native: &str, own: &str) -> Vec<(String, String)> {
+    let [native, own] = [native, own].map(|line| line.split(' ').collect::<Vec<_>>());
+    let ops = similar::capture_diff_slices(Algorithm::Myers, &native, &own);
+    let changed = ops.iter().map(similar::DiffOp::as_tag_tuple).filter(|(tag, ..)| *tag == DiffTag::Replace);
+    changed
+        .map(|(_, from, to)| (native[from].join(" "), own[to].join(" ")))
+        .filter(|(from, _)| !from.is_empty())
+        .collect()
 }

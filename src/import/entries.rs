@@ -216,10 +216,16 @@ impl<'a> Importer<'a> {
         };
         let present: Vec<_> = list.iter().flat_map(units).map(|unit| unit.digest).collect();
         // What we wrote and is not there any more may have been edited into something else.
-        let mut lost = planned.to_vec();
-        lost.retain(|entry| {
-            units(&entry.value).iter().any(|unit| is_claimed(&unit.digest) && !present.contains(&unit.digest))
+        let has_gap = ledger.claims(real).iter().any(|claim| {
+            matches!(&claim.share, Share::Item { at, .. } if *at == blank.keys)
+                && ledger.expects(claim)
+                && !present.contains(&claim.digest)
         });
+        let missing = |entry: &Entry| -> Vec<_> {
+            units(&entry.value).into_iter().filter(|unit| !present.contains(&unit.digest)).collect()
+        };
+        let was_written = |entry: &Entry| missing(entry).iter().any(|unit| is_claimed(&unit.digest));
+        let mut lost = planned.to_vec();
         for (index, group) in list.iter().enumerate() {
             let mut theirs = units(group);
             theirs.retain(|unit| !is_claimed(&unit.digest) && !is_planned(&unit.digest));
@@ -232,17 +238,36 @@ impl<'a> Importer<'a> {
                 theirs.iter().map(|unit| claim(item.reader.host, real, share.clone(), unit.digest.clone())),
             );
             let is_newcomer = theirs.iter().any(|unit| !ledger.is_neighbour(real, &unit.digest));
+            let is_version_of = |entry: &Entry| {
+                let identity = entry.list.as_ref().map_or(&[][..], |list| &list.identity);
+                let may_be_edited = is_newcomer && (has_gap || was_written(entry));
+                missing(entry).iter().any(|ours| {
+                    theirs.iter().any(|unit| {
+                        unit.has_identity_of(ours, identity) || (may_be_edited && unit.resembles(ours))
+                    })
+                })
+            };
             let nearest = (0..lost.len())
+                .filter(|at| is_version_of(lost[*at]))
                 .min_by_key(|at| strsim::levenshtein(&lost[*at].value.to_string(), &group.to_string()));
-            let base = nearest.filter(|_| is_newcomer).map(|at| lost.remove(at));
+            let base = nearest.map(|at| lost.remove(at));
+            // The group may hold the items of other specs too.
+            let own: Vec<_> = base
+                .iter()
+                .flat_map(|entry| units(&entry.value))
+                .chain(theirs)
+                .map(|unit| unit.digest)
+                .collect();
             let mut value = group.clone();
-            if let Some(items) = items_key
-                .and_then(|key| value.get_mut(key))
-                .filter(|items| base.is_none() && items.is_array())
+            if let Some(items) = items_key.and_then(|key| value.get_mut(key)).filter(|items| items.is_array())
             {
-                *items = theirs.into_iter().map(|unit| unit.item).collect();
+                *items = units(group)
+                    .into_iter()
+                    .filter(|unit| own.contains(&unit.digest))
+                    .map(|unit| unit.item)
+                    .collect();
             }
-            self.take_entry(item, &value, base, false);
+            self.take_entry(item, &value, base, base.is_some_and(|entry| !was_written(entry)));
         }
     }
 
@@ -257,7 +282,7 @@ impl<'a> Importer<'a> {
             return self.leave(blank.label(), "an entry there is not a map");
         };
         match base.and_then(|entry| self.spec_at(entry.spec.as_ref()?).zip(with(&entry.value))) {
-            Some((spec, base)) if self.carry(spec, &base, &item, is_stale) => {
+            Some((spec, base)) if self.carry(spec, &base, &mut item, is_stale) => {
                 self.outcome.claims.append(&mut item.claims)
             }
             Some(_) => {}

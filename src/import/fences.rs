@@ -5,9 +5,15 @@ use std::collections::BTreeSet;
 use similar::{Algorithm, DiffTag};
 
 use crate::format::meaning::tidy;
+use crate::path::ProjectPath;
 use crate::table::HostId;
 
 type Line<'a> = (&'a str, BTreeSet<&'a HostId>);
+
+/// Whether a line does nothing but include this file.
+pub fn includes(line: &str, file: &ProjectPath) -> bool {
+    line.trim_end().strip_prefix('@').is_some_and(|path| path.trim_start_matches("./") == file.as_str())
+}
 
 /// Each version is a text without fences, and the hosts that get it.
 pub fn merge(versions: &[(Vec<HostId>, String)]) -> String {

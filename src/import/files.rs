@@ -6,7 +6,7 @@ use super::{Importer, claim};
 use crate::digest::Digest;
 use crate::finding::Fallible;
 use crate::format::header::{self, Author};
-use crate::format::{Format, Source, markdown, meaning};
+use crate::format::{Format, Source, conflict, markdown, meaning};
 use crate::path::ProjectPath;
 use crate::plan::{self, Share};
 use crate::spec::{self, Spec};
@@ -53,6 +53,16 @@ impl<'a> Importer<'a> {
         claims.iter().any(|claim| !claim.taken) && claims.iter().all(|claim| claim.digest != *planned)
     }
 
+    /// A merge conflict in a generated file is no edit.
+    pub fn leaves_conflict(&mut self, hit: &Hit, source: &Source) -> bool {
+        let has_conflict =
+            !self.ledger.claims(&hit.real).is_empty() && conflict::sides(&source.text).is_some();
+        if has_conflict {
+            self.leave(&hit.path, "it has a merge conflict; settle the specs, then sync with `--force`");
+        }
+        has_conflict
+    }
+
     pub fn read_files(&mut self, host: &'a Host) {
         for reader in
             readers(host).filter(|reader| matches!(reader.route.shape, Shape::File(_) | Shape::Folder(_)))
@@ -82,7 +92,7 @@ impl<'a> Importer<'a> {
         if let Some(spec) = spec.filter(|_| !matches!(standing, Standing::Theirs)) {
             self.take_new_assets(reader.host, spec, hit, &assets);
         }
-        if matches!(standing, Standing::Settled) {
+        if matches!(standing, Standing::Settled) || self.leaves_conflict(hit, &source) {
             return Ok(());
         }
         let mut item = parse(reader, hit, &source)?;
@@ -94,7 +104,7 @@ impl<'a> Importer<'a> {
         match (standing, spec) {
             (Standing::Edited { planned, is_stale }, Some(spec)) => {
                 let base = parse(reader, hit, &Source::new(hit.path.as_str(), planned))?;
-                if self.carry(spec, &base, &item, is_stale) {
+                if self.carry(spec, &base, &mut item, is_stale) {
                     self.outcome.claims.append(&mut item.claims);
                 }
             }
@@ -160,7 +170,10 @@ impl<'a> Importer<'a> {
         for asset in assets {
             let Ok(real) = self.project.tree.resolve(asset) else { continue };
             let to = asset.below(&hit.path.parent()).and_then(|inside| spec.path.parent().join(inside).ok());
-            let is_new = !self.planned.contains_key(&real) && self.ledger.claims(&real).is_empty();
+            let is_ours =
+                |file: crate::tree::File| plan::is_claimed(self.ledger.claims(&real), &real, &file.bytes);
+            let is_new = !self.planned.contains_key(&real)
+                && !self.project.tree.read(&real).ok().flatten().is_some_and(is_ours);
             match to.filter(|_| spec.path.name().eq_ignore_ascii_case(spec::SKILL_FILE)) {
                 Some(to) if is_new => self.take_copy(host, asset, to),
                 None if is_new => {
@@ -202,15 +215,12 @@ impl<'a> Importer<'a> {
             let Some(host) = hosts.iter().find(|host| artifact.hosts.contains(&host.id)) else { continue };
             let (Ok(Some(copy)), Ok(Some(original))) = (tree.read(path), tree.read(source)) else { continue };
             let claims = self.ledger.claims(path);
-            if !claims.is_empty()
-                && copy.bytes != original.bytes
-                && !plan::is_claimed(claims, path, &copy.bytes)
-            {
+            if copy.bytes != original.bytes && !plan::is_claimed(claims, path, &copy.bytes) {
                 edited.push((
                     path.clone(),
                     source.clone(),
                     *host,
-                    self.is_stale(path, &Digest::of(&original.bytes)),
+                    claims.is_empty() || self.is_stale(path, &Digest::of(&original.bytes)),
                 ));
             }
         }

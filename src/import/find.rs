@@ -5,8 +5,10 @@ use regex::Regex;
 use super::Importer;
 use crate::path::ProjectPath;
 use crate::pattern::{Bindings, Part, Pattern};
+use crate::plan::{self, Share};
 use crate::table::{Converter, Host, Route};
 use crate::translate::back::Reader;
+use crate::tree::File;
 
 /// The placeholder for what `**/` matched.
 pub const FOLDERS: &str = "folders";
@@ -135,18 +137,31 @@ impl Importer<'_> {
             .chain(host.output("dir"))
             .filter_map(|path| ProjectPath::new(&path).ok())
         {
-            let files = if tree.is_folder(&start) {
+            let mut files = if tree.is_folder(&start) {
                 tree.list(&start).files
             } else {
-                tree.is_file(&start).then_some(start).into_iter().collect()
+                tree.is_file(&start).then(|| start.clone()).into_iter().collect()
             };
+            let nested = format!("/{start}/");
+            let is_nested =
+                |path: &&ProjectPath| !path.as_str().starts_with('.') && path.as_str().contains(&nested);
+            files.extend(self.all_files.get_or_init(|| tree.walk()).iter().filter(is_nested).cloned());
             for path in files {
                 let Ok(real) = tree.resolve(&path) else { continue };
-                if !self.seen.contains(&real)
-                    && self.ledger.claims(&real).is_empty()
-                    && !crate::spec::is_litter(&path)
-                {
+                if self.seen.contains(&real) || crate::spec::is_litter(&path) {
+                    continue;
+                }
+                let claims = self.ledger.claims(&real);
+                let is_edited = |file: File| !plan::is_claimed(claims, &real, &file.bytes);
+                if claims.is_empty() {
                     self.leave(path, "no table reads it, so it stays where it is");
+                } else if claims.iter().all(|claim| claim.share == Share::File)
+                    && tree.read(&real).ok().flatten().is_some_and(is_edited)
+                {
+                    self.leave(
+                        path,
+                        "its edit cannot be read back; change the spec, then sync with `--force`",
+                    );
                 }
             }
         }

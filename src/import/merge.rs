@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use super::draft::Draft;
 use super::exact::Refusal;
 use super::item::Item;
+use super::mirrors::without_mirrors;
 use super::naming::Group;
 use super::remarks::remarks;
 use super::{Importer, Purpose, fences};
@@ -30,7 +31,7 @@ impl Version<'_> {
 
 impl<'a> Importer<'a> {
     pub fn place_fresh(&mut self) {
-        let fresh = std::mem::take(&mut self.fresh);
+        let fresh = without_mirrors(std::mem::take(&mut self.fresh));
         let mut taken = HashSet::new();
         for group in self.group(fresh) {
             let labels: Vec<String> = group.items.iter().map(Item::label).collect();
@@ -75,6 +76,7 @@ impl<'a> Importer<'a> {
                 Err(why) => self.leave(item.label(), why),
             }
         }
+        inline_each_other(&mut versions);
         let real = |version: &Version| self.project.tree.resolve(&version.item.path).ok();
         // Hosts that read the very same file have one version of it: that of the host that knows most of its keys.
         let is_best = |index: usize| {
@@ -279,6 +281,23 @@ impl<'a> Importer<'a> {
                 self.take_copy(item.reader.host, asset, to);
             }
         }
+    }
+}
+
+/// Where one host's file includes another's, both have that text, which is thus shared.
+fn inline_each_other(versions: &mut [Version]) {
+    let texts: Vec<_> =
+        versions.iter().map(|version| (version.item.path.clone(), version.draft.body.clone())).collect();
+    for version in versions {
+        let included = |line: &str| {
+            texts.iter().find(|(path, _)| *path != version.item.path && fences::includes(line, path))
+        };
+        let lines = version.draft.body.split_inclusive('\n');
+        version.draft.body = lines
+            .map(|line| {
+                included(line).map_or_else(|| line.to_owned(), |(_, text)| format!("{}\n", text.trim_end()))
+            })
+            .collect();
     }
 }
 

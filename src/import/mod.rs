@@ -9,6 +9,7 @@ mod files;
 mod find;
 mod item;
 mod merge;
+mod mirrors;
 mod naming;
 mod remarks;
 mod secrets;
@@ -20,6 +21,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use indexmap::IndexMap;
 
 pub use self::draft::Draft;
+pub use self::fences::includes;
 use self::item::Item;
 use crate::digest::Digest;
 use crate::finding::{Code, Finding};

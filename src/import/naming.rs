@@ -10,6 +10,7 @@ use super::item::Item;
 use crate::finding::{Code, Finding};
 use crate::path::ProjectPath;
 use crate::spec::{Kind, Spec};
+use crate::table::Converter;
 use crate::value::{self, Map};
 
 /// The items that become one spec.
@@ -53,7 +54,7 @@ fn hook_name(item: &Item, fields: &Map) -> String {
         return slug(name) + &number.unwrap_or_default();
     }
     let command = value::strings(fields.get("command")).into_iter().next().unwrap_or_default();
-    let command = crate::secret::replace(&command, "").into_owned();
+    let command = crate::secret::replace(&command, &mut |_| String::new()).into_owned();
     let words: Vec<&str> = command
         .split(|c: char| c.is_whitespace() || "\"';".contains(c))
         .filter(|word| !word.is_empty())
@@ -96,6 +97,15 @@ fn name_of(item: &Item, fields: &Map) -> String {
     }
 }
 
+/// For a host that flattens `api:design` to `api-design`: the nested name, if another has it.
+fn nested_name(item: &Item, name: &str, commands: &[String]) -> Option<String> {
+    let slot = item.reader.route.slots.get("name").filter(|_| item.reader.kind == Kind::Command)?;
+    let flattens_to_it = |nested: &&String| {
+        slot.via.iter().any(|via| matches!(via, Converter::Replace(old, new) if nested.contains(old) && nested.replace(old, new) == name))
+    };
+    commands.iter().find(flattens_to_it).cloned()
+}
+
 /// Whether two rules of one name can be one rule: one host's scope may be another's glob.
 fn scopes_agree(a: &Map, b: &Map) -> bool {
     let covers = |scoped: &Map, other: &Map| {
@@ -109,8 +119,14 @@ fn scopes_agree(a: &Map, b: &Map) -> bool {
 impl<'a> Importer<'a> {
     pub fn group(&mut self, items: Vec<Item<'a>>) -> Vec<Group<'a>> {
         let mut groups = Groups::new();
+        let commands = items.iter().filter(|item| item.reader.kind == Kind::Command);
+        let known =
+            self.project.specs.iter().filter(|spec| spec.kind == Kind::Command).map(|spec| spec.name.clone());
+        let commands: Vec<String> =
+            commands.map(|item| name_of(item, &item.reading().fields)).chain(known).collect();
         for item in items {
             let (kind, name) = (item.reader.kind, self.name_for(&item, &groups));
+            let name = nested_name(&item, &name, &commands).unwrap_or(name);
             let existing = self.spec_named(kind, &name);
             let group = groups.entry((kind, identity(kind, &name))).or_insert_with(|| Group {
                 kind,
@@ -192,7 +208,9 @@ impl<'a> Importer<'a> {
             .find_map(|slot| item.bound.get(*slot))
             .map(|folder| format!("{}-{plain}", slug(folder)));
         let hosted = (kind == Kind::Hook).then(|| format!("{plain}-{}", item.reader.host.id));
-        let numbered = (2..).map(|number| format!("{plain}-{number}"));
+        // Later ignore patterns must sort after the earlier, which they may negate.
+        let joint = if kind == Kind::Ignore { '_' } else { '-' };
+        let numbered = (2..).map(|number| format!("{plain}{joint}{number}"));
         [plain.clone()]
             .into_iter()
             .chain(prefixed)

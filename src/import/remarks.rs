@@ -12,6 +12,10 @@ pub fn remarks(draft: &Draft, name: &str, item: &Item) -> Vec<Finding> {
     let mut findings = Vec::new();
     for key in draft.overrides(host).keys().filter(|key| *key != "name") {
         let field = PORTABLE.canonical(kind, key);
+        let source = Some(field)
+            .filter(|field| PORTABLE.field(kind, field).is_some())
+            .or(item.reader.source_of(key))
+            .unwrap_or(field);
         if draft.keys.contains_key(field) {
             let finding = Finding::warning(
                 Code::HiddenValue,
@@ -22,13 +26,15 @@ pub fn remarks(draft: &Draft, name: &str, item: &Item) -> Vec<Finding> {
                     .effect(format!("a change to `{field}` does not reach {host}"))
                     .help("remove the override if the portable value will do"),
             );
-        } else if PORTABLE.field(kind, field).is_some_and(|field| field.widens) {
+        } else if !draft.keys.contains_key(source)
+            && PORTABLE.field(kind, source).is_some_and(|field| field.widens)
+        {
             let finding = Finding::warning(
                 Code::AccessWidens,
                 format!("`{key}` is in {host}'s own words, and only {host} gets it"),
             );
             findings.push(
-                finding.effect("access widens on any other host").help(format!("add a portable `{field}`")),
+                finding.effect("access widens on any other host").help(format!("add a portable `{source}`")),
             );
         }
     }

@@ -61,24 +61,34 @@ impl Scrubber<'_> {
                     variable(&format!("{} {}", self.prefix, if is_generic { "token" } else { label }))
                 };
                 let prefixed = variable(&format!("{} {stem}", self.prefix));
-                let mut names = [stem.clone(), prefixed]
-                    .into_iter()
-                    .chain((2..).map(|number| format!("{stem}_{number}")));
-                let digest = Digest::of(&text);
-                let name = names
-                    .find(|name| *self.taken.entry(name.clone()).or_insert_with(|| digest.clone()) == digest)
-                    .unwrap_or_default();
-                let reference = (self.spell)(&name);
+                let mut reference = |credential: &str| {
+                    let digest = Digest::of(credential);
+                    let name = [stem.clone(), prefixed.clone()]
+                        .into_iter()
+                        .chain((2..).map(|number| format!("{stem}_{number}")))
+                        .find(|name| {
+                            *self.taken.entry(name.clone()).or_insert_with(|| digest.clone()) == digest
+                        })
+                        .unwrap_or_default();
+                    let spelled = (self.spell)(&name);
+                    self.variables.insert(name);
+                    spelled
+                };
                 let scheme = text
                     .split_once(' ')
                     .map(|(scheme, _)| scheme)
                     .filter(|scheme| ["bearer", "basic", "token"].contains(&scheme.to_lowercase().as_str()));
                 *text = match scheme {
-                    Some(scheme) => format!("{scheme} {reference}"),
-                    None if is_variable || !secret::is_in(text) => reference,
-                    None => secret::replace(text, &reference).into_owned(),
+                    Some(scheme) => format!("{scheme} {}", reference(text)),
+                    None if is_variable || !secret::is_in(text) => reference(text),
+                    None => secret::replace(text, &mut reference).into_owned(),
                 };
-                self.variables.insert(name);
+            }
+            Value::Number(number)
+                if label.contains("PASS") && secret::is_in(&format!("{label}: {number}")) =>
+            {
+                *value = number.to_string().into();
+                self.scrub(label, value);
             }
             _ => {}
         }

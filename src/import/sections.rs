@@ -95,12 +95,13 @@ impl<'a> Importer<'a> {
             return Ok(());
         };
         let standing = self.standing(real, &disk.bytes);
-        if matches!(standing, Standing::Settled) {
+        if matches!(standing, Standing::Settled) || self.leaves_conflict(&file.hit, &source) {
             return Ok(());
         }
         let parts = block::split(&source)?;
-        let is_generated =
-            header::author(&source.text) == Some(Author::Hostmap) && !file.split(&source.text).is_empty();
+        let is_ours = header::author(&source.text) == Some(Author::Hostmap)
+            || matches!(standing, Standing::Edited { .. });
+        let is_generated = is_ours && !file.split(&source.text).is_empty();
         let (generated, by_hand) = match parts.block {
             Some(block) => (block, parts.with(None, file.format())),
             None if is_generated => (source.text.as_str(), String::new()),
@@ -152,7 +153,8 @@ impl<'a> Importer<'a> {
         }
         if !by_hand.trim().is_empty() {
             let is_distinct = parts.block.is_some()
-                || first.kind != Kind::Instructions && !self.ledger.claims(real).is_empty();
+                || first.kind != Kind::Instructions
+                    && self.ledger.claims(real).iter().any(|claim| !claim.taken);
             items.push(Item { body: by_hand, is_distinct, ..Item::new(*first, path, bound) });
         } else if generated.is_empty() {
             self.leave(path, "it is empty");
@@ -188,7 +190,7 @@ impl<'a> Importer<'a> {
             .or((source.extension() == "md").then_some(Kind::Instructions));
         let item = kind.and_then(|kind| file.item(section, kind));
         match (item, spec.zip(base.zip(kind).and_then(|(base, kind)| file.item(base, kind)))) {
-            (Some(item), Some((spec, base))) => return self.carry(spec, &base, &item, is_stale),
+            (Some(mut item), Some((spec, base))) => return self.carry(spec, &base, &mut item, is_stale),
             (Some(item), None) => items.push(item),
             (None, _) => {
                 self.leave(

@@ -172,15 +172,36 @@ impl<'a> Importer<'a> {
                         || (fit == Fit::Exact && forms.contains(&rule.text) && forms.iter().all(is_there))
                 })
         };
-        let mut claims = Vec::new();
-        for rule in all.iter().filter(|rule| is_in_order(rule) && !secret::is_in(&rule.text)) {
+        let claim_on = |rule: &Rule| {
             let (share, digest) = match plan::units(0, rule.value, None).pop().filter(|_| rule.is_item) {
                 Some(unit) => (Share::Item { at: rule.keys.to_vec(), items: None }, unit.digest),
                 None => plan::key_claim(rule.keys, rule.value),
             };
-            let claim = claim(reader.host, &hit.real, share, digest);
-            let is_ours = self.is_ours(&claim, rule.value, rule.keys, planned);
-            let portable = words.portable(&rule.text).into_iter().find(|portable| comes_back(rule, portable));
+            claim(reader.host, &hit.real, share, digest)
+        };
+        let is_ours = |rule: &Rule| self.is_ours(&claim_on(rule), rule.value, rule.keys, planned);
+        let portable =
+            |rule: &Rule| words.portable(&rule.text).into_iter().find(|portable| comes_back(rule, portable));
+        let is_usable = |rule: &&Rule| is_in_order(rule) && !secret::is_in(&rule.text);
+        // Without the stricter rule that limits it, an allow would grant more on other hosts.
+        let stuck: Vec<&Rule> = all
+            .iter()
+            .filter(|rule| {
+                rule.effect != Effect::Allow
+                    && !is_ours(rule)
+                    && !(is_usable(rule) && portable(rule).is_some())
+            })
+            .collect();
+        let is_limited = |rule: &Rule| {
+            rule.effect == Effect::Allow
+                && stuck
+                    .iter()
+                    .any(|other| other.is_item || split_tool(&other.text).0 == split_tool(&rule.text).0)
+        };
+        let mut claims = Vec::new();
+        for rule in all.iter().filter(is_usable) {
+            let (claim, is_ours, portable) =
+                (claim_on(rule), is_ours(rule), portable(rule).filter(|_| !is_limited(rule)));
             if is_ours || portable.is_some() {
                 let rest: Vec<Value> = value::get(unread, rule.keys)
                     .map(value::items)

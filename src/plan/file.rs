@@ -162,8 +162,15 @@ impl Draft<'_> {
         let parts = block::split(&source)?;
         let (present, wanted) = (parts.block.map(meaning::of_text), text.map(meaning::of_text));
         if present != wanted {
-            if present.is_some_and(|digest| !self.has_claim(&Share::Block, &digest))
-                && !self.overrules(Conflict::Edited, &[])
+            // With its markers deleted, our text would stand twice.
+            let is_unmarked = || {
+                self.earlier.iter().any(|claim| claim.share == Share::Block)
+                    && source.text.lines().any(|line| header::author(line) == Some(Author::Hostmap))
+            };
+            if present.map_or_else(
+                || text.is_some() && is_unmarked(),
+                |digest| !self.has_claim(&Share::Block, &digest),
+            ) && !self.overrules(Conflict::Edited, &[])
             {
                 self.keep_claims();
                 return Ok(());

@@ -62,6 +62,33 @@ pub struct State {
     neighbours: BTreeMap<ProjectPath, BTreeSet<Digest>>,
     /// The warnings that sync has spelled out.
     pub told: BTreeSet<Digest>,
+    /// The paths whose contents this checkout found rather than wrote. Git moves such a file with
+    /// the lock, and on another branch the same contents may be someone's own.
+    found: BTreeSet<ProjectPath>,
+    /// The claims on those paths that went into the lock, and lapse once it drops them.
+    locked: BTreeSet<Claim>,
+    /// The specs that import has written since the last sync.
+    imported: BTreeMap<ProjectPath, Imported>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Imported {
+    pub digest: Digest,
+    pub is_new: bool,
+}
+
+impl State {
+    fn drop_lapsed_claims(&mut self, tree: &Tree, lock: &Lock) {
+        let mut new = self.imported.iter().filter(|(_, spec)| spec.is_new).peekable();
+        // With its specs thrown away, an import has taken over nothing.
+        if new.peek().is_some() && new.all(|(path, _)| !tree.exists(path)) {
+            self.claims.retain(|claim| !claim.taken);
+            self.imported.clear();
+        }
+        if tree.exists(&lock::path()) {
+            self.claims.retain(|claim| !self.locked.contains(claim) || lock.claims.contains(claim));
+        }
+    }
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -88,7 +115,8 @@ pub fn too_new(path: &ProjectPath, format: u64) -> Finding {
 
 impl Ledger {
     pub fn load(tree: &Tree, findings: &mut Vec<Finding>) -> Fallible<Self> {
-        let (lock, state) = (Lock::load(tree, findings)?, load_state(tree, findings)?);
+        let (lock, mut state) = (Lock::load(tree, findings)?, load_state(tree, findings)?);
+        state.drop_lapsed_claims(tree, &lock);
         let mut by_path: BTreeMap<ProjectPath, Vec<Claim>> = BTreeMap::new();
         for claim in lock.claims.union(&state.claims) {
             by_path.entry(claim.path.clone()).or_default().push(claim.clone());
@@ -133,14 +161,37 @@ impl Ledger {
         })
     }
 
-    /// The files to write once a plan is applied.
-    pub fn outcome(&self, tree: &Tree, plan: &Plan, told: BTreeSet<Digest>) -> Vec<Save> {
+    /// The state after an import that took over `claims` and wrote `specs`.
+    pub fn with_import(&self, claims: &[Claim], specs: BTreeMap<ProjectPath, Imported>) -> Option<Save> {
+        let mut state = self.state.clone();
+        state.claims.extend(claims.iter().cloned());
+        for (path, spec) in specs {
+            let was_new = state.imported.get(&path).is_some_and(|earlier| earlier.is_new);
+            state.imported.insert(path, Imported { is_new: spec.is_new || was_new, ..spec });
+        }
+        self.save_state(state)
+    }
+
+    /// Whether someone has changed a spec that import wrote and sync has not yet seen.
+    pub fn is_changed_since_import(&self, tree: &Tree, spec: &ProjectPath) -> bool {
+        let now = || tree.read(spec).ok().flatten().map(|file| Digest::of(file.bytes));
+        self.state.imported.get(spec).is_some_and(|imported| now().as_ref() != Some(&imported.digest))
+    }
+
+    /// The lock's path, if it does not list what the plan leaves.
+    pub fn stale_lock(&self, tree: &Tree, plan: &Plan) -> Option<ProjectPath> {
+        (self.locked(tree, plan) != self.lock.claims).then(lock::path)
+    }
+
+    fn locked(&self, tree: &Tree, plan: &Plan) -> BTreeSet<Claim> {
         let mut ignored = Ignored::new(tree);
         let committed = plan.claims.iter().filter(|claim| !ignored.file(&claim.path));
-        let locked: BTreeSet<Claim> = committed
-            .chain(plan.kept.iter().filter(|claim| self.lock.claims.contains(claim)))
-            .cloned()
-            .collect();
+        committed.chain(plan.kept.iter().filter(|claim| self.lock.claims.contains(claim))).cloned().collect()
+    }
+
+    /// The files to write once a plan is applied.
+    pub fn outcome(&self, tree: &Tree, plan: &Plan, told: BTreeSet<Digest>) -> Vec<Save> {
+        let locked = self.locked(tree, plan);
         let lock = (locked != self.lock.claims || self.lock.is_damaged)
             .then(|| Save { path: lock::path(), text: lock::print(&locked) });
 
@@ -148,9 +199,21 @@ impl Ledger {
         let mut neighbours = self.state.neighbours.clone();
         neighbours.extend(plan.neighbours.clone());
         neighbours.retain(|path, known| !known.is_empty() && claims.iter().any(|claim| claim.path == *path));
-        lock.into_iter()
-            .chain(self.save_state(State { format: STATE_FORMAT, claims, neighbours, told }))
-            .collect()
+        let written: BTreeSet<&ProjectPath> = plan.changes.iter().map(|change| &change.path).collect();
+        let taken = self.state.claims.iter().filter(|claim| claim.taken);
+        let met = plan
+            .claims
+            .iter()
+            .filter(|claim| !written.contains(&claim.path) && !self.state.claims.contains(claim));
+        let mut found = self.state.found.clone();
+        found.extend(taken.chain(met).map(|claim| claim.path.clone()));
+        let locked = locked.into_iter().filter(|claim| found.contains(&claim.path)).collect();
+        let mut imported = self.state.imported.clone();
+        if claims.iter().all(|claim| !claim.taken) {
+            imported.clear();
+        }
+        let state = State { format: STATE_FORMAT, claims, neighbours, told, found, locked, imported };
+        lock.into_iter().chain(self.save_state(state)).collect()
     }
 
     fn save_state(&self, state: State) -> Option<Save> {

@@ -22,7 +22,12 @@ pub struct Unit {
 }
 
 impl Unit {
-    fn has_identity_of(&self, other: &Self, identity: &[String]) -> bool {
+    /// Whether one could be an edit of the other: they have the group's keys or the item in common.
+    pub fn resembles(&self, other: &Self) -> bool {
+        self.head == other.head || self.item == other.item
+    }
+
+    pub fn has_identity_of(&self, other: &Self, identity: &[String]) -> bool {
         let part = |unit: &Self, key: &String| {
             unit.item.get(key).or_else(|| unit.head.as_ref()?.get(key)).filter(|part| *part != "").cloned()
         };

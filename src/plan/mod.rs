@@ -21,7 +21,7 @@ use self::draft::Draft;
 pub use self::entries::merge_into_empty;
 pub use self::file::is_claimed;
 pub use self::keys::{is_borne_out, key_claim};
-pub use self::ledger::{Claim, Ledger, STATE_FOLDER, Share};
+pub use self::ledger::{Claim, Imported, Ledger, STATE_FOLDER, Share};
 use self::legacy::Legacy;
 pub use self::list::units;
 use crate::digest::Digest;

@@ -72,6 +72,8 @@ pub struct Route {
     pub template: Option<String>,
     /// A native key without which the host would take the header for its value, so none is written.
     pub header_needs: Option<String>,
+    /// A file in the same folder that the host reads instead, if there is one.
+    pub hidden_by: Option<String>,
     #[serde(default)]
     pub limits: Vec<String>,
     /// What the user must do in the host after one of these files is written.

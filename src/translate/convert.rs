@@ -39,9 +39,14 @@ impl<'a> Run<'a, '_> {
                 value.as_f64().map_or(value, |number| value::number((number * factor * 1e6).round() / 1e6))
             }
             Converter::Join(separator) => {
-                return Ok(Some(strings().join(separator))
-                    .filter(|joined| !joined.is_empty())
-                    .map(Value::from));
+                // The host would split a glob at the commas in its braces.
+                let is_split = field == "globs" && separator.contains(',');
+                let expanded = |item: String| if is_split { globs::expand_braces(&item) } else { vec![item] };
+                return Ok(Some(
+                    strings().into_iter().flat_map(expanded).collect::<Vec<_>>().join(separator),
+                )
+                .filter(|joined| !joined.is_empty())
+                .map(Value::from));
             }
             Converter::ExpandBraces => strings().iter().flat_map(|glob| globs::expand_braces(glob)).collect(),
             Converter::NonEmpty if value::items(&value).is_empty() => {

@@ -41,7 +41,13 @@ pub fn settle(jobs: &mut [Job], gate: &Gate) {
     for (index, job) in jobs.iter().enumerate() {
         let host = &job.context.host.id;
         let foreign: Vec<(&AlsoReads, &Piece)> = arrivals(jobs, index).collect();
-        if let Some((_, piece)) = foreign.first().filter(|_| !spec.filter.admits(host) || job.is_refused()) {
+        let stray = || {
+            foreign
+                .first()
+                .map(|(_, piece)| *piece)
+                .or_else(|| in_own_entry_point(jobs, job).filter(|_| spec.kind == Kind::Rule))
+        };
+        if let Some(piece) = (!spec.filter.admits(host) || job.is_refused()).then(stray).flatten() {
             let level =
                 if spec.kind == Kind::Hook || job.is_refused() { Level::Warning } else { Level::Note };
             let finding = Finding::new(
@@ -121,6 +127,15 @@ fn arrivals<'j, 'a>(
         read.filter(move |_| rule.when.as_ref().is_none_or(|when| holds(job, when)))
             .map(move |piece| (rule, piece))
     })
+}
+
+/// Another host's section in the file that is this job's host's entry point too.
+fn in_own_entry_point<'j, 'a>(jobs: &'j [Job<'a>], job: &Job) -> Option<&'j Piece<'a>> {
+    let host = job.context.host;
+    let routes = host.table.routes.values().filter(|route| route.kind == Some(Kind::Instructions));
+    let paths: Vec<String> =
+        routes.map(|route| route.shape.path().fill_known(|name| host.output(name))).collect();
+    jobs.iter().flat_map(main_pieces).find(|piece| paths.iter().any(|path| path == piece.path.as_str()))
 }
 
 fn holds(job: &Job, expression: &Expression) -> bool {

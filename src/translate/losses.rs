@@ -13,6 +13,7 @@ use crate::portable::{Loss, PORTABLE};
 use crate::project::Project;
 use crate::spec::{Kind, Spec};
 use crate::table::{Host, HostId};
+use crate::value;
 
 /// What the routes of one host made of one spec.
 #[derive(Default)]
@@ -70,6 +71,14 @@ impl<'a> Tally<'a> {
             // Each key of a settings spec is weighed on its own, since a `deny` must never be lost as a mere warning.
             false if spec.kind == Kind::Settings && (has_routes || record.get("deny").is_some()) => {
                 return None;
+            }
+            false
+                if spec.kind == Kind::Ignore
+                    && has_routes
+                    && record.get("rules").is_none_or(|rules| value::items(rules).is_empty())
+                    && record.get("negations").is_none_or(|all| value::items(all).is_empty()) =>
+            {
+                return Some(LeftOut::Skipped);
             }
             false if self.skipped => return Some(LeftOut::Skipped),
             false => Finding::warning(Code::Unsupported, format!("{host} does not support {kinds}"))

@@ -221,6 +221,7 @@ impl<'a, 'r> Run<'a, 'r> {
         let slots = self.slots()?;
         let path = self.address(route.shape.path(), &slots)?;
         let path = self.confine(&path)?;
+        self.check_hidden(&path);
         let mut parts = Vec::new();
         match &route.shape {
             Shape::Entry(entry) => {
@@ -266,6 +267,21 @@ impl<'a, 'r> Run<'a, 'r> {
             .into_iter()
             .map(|(path, part)| Piece { host, spec, route, case, order, path, held: false, effect, part })
             .collect())
+    }
+
+    fn check_hidden(&mut self, path: &ProjectPath) {
+        let rival = self.route.hidden_by.as_ref().and_then(|name| path.parent().join(name).ok());
+        if let Some(rival) = rival.filter(|rival| rival != path && self.context.project.tree.is_file(rival)) {
+            let finding = Finding::warning(
+                Code::Caveat,
+                format!("{} reads `{rival}` instead of `{path}`", self.host().id),
+            );
+            self.findings.push(
+                finding
+                    .effect("it does not see this spec")
+                    .help("move that file's text into a spec, then remove it"),
+            );
+        }
     }
 
     fn template_values(&self, slots: &Map) -> Map {

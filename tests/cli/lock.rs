@@ -186,3 +186,10 @@ fn a_spec_with_conflict_markers_reaches_no_host_in_silence() {
     });
     project.run("sync --strict").fails().says("INSTRUCTIONS.md");
 }
+
+#[test]
+fn a_check_warns_of_a_missing_lock() {
+    let project = Project::synced();
+    project.run("sync --check").never_says("missing or out of date");
+    project.remove(LOCK).run_without_writes("sync --check").succeeds().says("missing or out of date");
+}

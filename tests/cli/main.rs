@@ -19,5 +19,6 @@ mod support;
 mod sync_flags;
 mod table_tools;
 mod tables;
+mod take_over;
 mod usage;
 mod verbs;

@@ -67,7 +67,7 @@ fn a_projects_table_stays_inside() {
             ".hostmap/mappings/claude.yaml",
             format!("routes:\n  agent:\n    file: '{path}/<name>.md'\n"),
         );
-        assert_rejected(&project, "error[unsafe-path]");
+        assert_rejected(&project, ".hostmap/mappings/claude.yaml:3");
     }
 }
 

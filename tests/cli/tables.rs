@@ -104,3 +104,28 @@ fn an_invalid_table_is_named_and_nothing_is_written() {
     project.write(".hostmap/mappings/gemini.yaml", "routes:\n  agent:\n    when: 'a and ('\n");
     project.run_without_writes("sync").fails().says(".hostmap/mappings/gemini.yaml");
 }
+
+#[test]
+fn a_hook_route_needs_no_slot_for_its_event_and_joined_globs_lose_their_braces() {
+    let table = r#"
+format: 1
+host: acme
+checked: { against: second-hand }
+words: { events: { after-tool: AfterTool } }
+routes:
+  rule: { kind: rule, file: .acme/<name>.md, fields: { globs: { via: [join: ","] } } }
+  hook:
+    kind: hook
+    entry: { in: .acme/settings.json, at: "hooks.<event>[]", identity: [command] }
+    fields: { hooks: { each: handlers, fields: { command: {} } } }
+"#;
+    let project = Project::new("acme");
+    project
+        .write(".hostmap/mappings/acme.yaml", table)
+        .write(".hostmap/hooks/a.yaml", "on: after-tool\ncommand: a\n");
+    project.write(".hostmap/rules/r.md", "---\nglobs: ['*.{css,scss}']\n---\nR.\n").run("sync").succeeds();
+    assert_eq!(project.json(".acme/settings.json")["hooks"]["AfterTool"][0]["hooks"][0]["command"], "a");
+    project.assert_holds(".acme/r.md", "*.css,*.scss");
+    project.replace(".hostmap/mappings/acme.yaml", "command: {}", "command: { from: comand }");
+    project.run_without_writes("sync").fails().says("unknown field `comand`");
+}

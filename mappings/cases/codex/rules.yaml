@@ -44,3 +44,21 @@
     - given: { hostmap.yaml: "targets: [codex, gemini]" }
       expect:
         files: { AGENTS.md: { has: [Intro.], lacks: [Pages.] }, web/AGENTS.md: { has: [Pages.] }, web/GEMINI.md: { has: [Pages.] } }
+
+- name: an override file hides the generated one, which is reported
+  given:
+    .hostmap/INSTRUCTIONS.md: Intro.
+    AGENTS.override.md: Mine.
+  expect:
+    findings:
+    - code: caveat
+      says: AGENTS.override.md
+
+- name: a rule for codex alone reaches the other readers of AGENTS.md, which is reported
+  given:
+    hostmap.yaml: "targets: [codex, opencode]"
+    .hostmap/rules/r.md: "---\ntarget: codex\n---\nBe brief.\n"
+  expect:
+    findings:
+    - code: double
+      says: opencode reads codex's rules too

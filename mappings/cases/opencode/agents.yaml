@@ -49,7 +49,7 @@
   given:
     .opencode/agents/a.md: "---\ndescription: D\nmode: primary\npermission:\n  bash:\n    z*: deny\n    a*: allow\n    '*z': ask\n---\nWork.\n"
   run: import opencode
-  expect: { exit: 0 }
+  expect: { exit: 0, findings: [{ code: access-widens, says: permission }] }
   then:
     - given: { .hostmap/agents/a.md: { append: "More.\n" } }
       expect: { files: { .opencode/agents/a.md: { has: ["mode: primary", "z*: deny\n    a*: allow\n", More.] } } }

@@ -93,3 +93,15 @@
     opencode.json: '{ "permission": { "bash": { "ls": "allow" }, "*": "allow" } }'
     .hostmap/settings/s.yaml: "permissions: { deny: [shell(curl *)] }"
   expect: { findings: [{ code: access-widens, level: warning, says: last match }] }
+
+- name: an allow is not imported without the deny that limits it
+  given:
+    hostmap.yaml: 'targets: [opencode, claude]'
+    opencode.json: '{ "permission": { "edit": { "*": "allow", "a/*/b": "deny" } } }'
+  run: import opencode
+  expect:
+    exit: 0
+  then:
+  - expect:
+      files:
+        .claude/settings.json: null

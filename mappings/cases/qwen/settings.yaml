@@ -25,3 +25,15 @@
 - name: protected paths are edit rules
   given: { .hostmap/settings/s.yaml: "protected: { paths: [migrations/], decision: deny }" }
   expect: { files: { .qwen/settings.json: { fields: { permissions: { deny: [Edit(/migrations/**)] } } } } }
+
+- name: an allow is not imported without the deny that limits it
+  given:
+    hostmap.yaml: 'targets: [qwen, claude]'
+    .qwen/settings.json: '{ "permissions": { "allow": ["Bash"], "deny": ["run_shell_command(rm *)"] } }'
+  run: import qwen
+  expect:
+    exit: 0
+  then:
+  - expect:
+      files:
+        .claude/settings.json: null

@@ -36,7 +36,7 @@ impl Catalog {
     pub fn table(&self, target: &Target) -> Result<Table, Vec<Finding>> {
         let host = &target.host;
         let (keys, patches) = self.keys(target).map_err(|finding| vec![*finding])?;
-        let keys = Value::from(keys);
+        let mut keys = Value::from(keys);
         let invalid = |path: &[String], message: String, help: &str| {
             Finding::error(Code::InvalidTable, format!("the table for {host}: {message}"))
                 .at(self.place(host, &patches, path))
@@ -52,6 +52,7 @@ impl Catalog {
                     .collect());
             }
         }
+        imply(&mut keys);
         serde_path_to_error::deserialize(&keys).map_err(|error| {
             let path: Vec<String> = error.path().iter().map(ToString::to_string).collect();
             vec![invalid(
@@ -216,5 +217,28 @@ impl Catalog {
             value::set(&mut layer, &["routes", &name], route.into());
         }
         Ok(layer)
+    }
+}
+
+/// Spells out what a hook route leaves unsaid: where `<event>` comes from, and which list holds its items.
+fn imply(table: &mut Value) {
+    let has_events = table.pointer("/words/events").is_some();
+    let routes = table.get_mut("routes").and_then(Value::as_object_mut).into_iter().flat_map(Map::values_mut);
+    for route in routes.filter(|route| route["kind"] == "hook") {
+        let at = route["entry"]["at"].as_str().unwrap_or_default();
+        let needs_event = has_events && at.contains("<event>") && route["slots"]["event"].is_null();
+        let items =
+            route["fields"].as_object().into_iter().flatten().find(|(_, row)| row["each"] == "handlers");
+        let items = items
+            .filter(|_| at.ends_with("[]") && route["entry"]["items"].is_null())
+            .map(|(key, _)| key.clone());
+        let Some(route) = route.as_object_mut() else { continue };
+        if needs_event {
+            let row = serde_json::json!({ "via": [{ "event": "keep" }], "else": { "from": "on", "via": [{ "words": "events" }] } });
+            value::set(route, &["slots", "event"], row);
+        }
+        if let Some(items) = items {
+            value::set(route, &["entry", "items"], items.into());
+        }
     }
 }

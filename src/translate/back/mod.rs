@@ -145,7 +145,7 @@ impl<'a> Reader<'a> {
                 .filter(|(name, _)| *name == key || name.split_once('.').is_some_and(|(top, _)| top == key));
             for (name, row) in rows.filter(|(name, _)| *name != "name" || self.route.import.named_by_field) {
                 let native = value::get(flat, &crate::table::Address::split(name))
-                    .filter(|native| Some(*native) != row.default.as_ref());
+                    .filter(|native| Some(*native) != row.default.as_ref() && !is_filler(row, native));
                 let Some((field, value, _)) = native.and_then(|native| self.undo(name, row, native)) else {
                     continue;
                 };
@@ -185,6 +185,12 @@ impl<'a> Reader<'a> {
         reading
     }
 
+    /// The field that a native key is usually made from.
+    pub fn source_of(&self, key: &str) -> Option<&'a str> {
+        let (key, row) = self.route.fields.get_key_value(key)?;
+        row.source(key).map(field_behind)
+    }
+
     /// The keys whose absence means something that a rendering could fail to say.
     pub fn defaulted(&self, flat: &Map) -> Vec<String> {
         self.rows(self.case(flat))
@@ -215,4 +221,9 @@ impl<'a> Reader<'a> {
             _ => meaning(ours).zip(meaning(theirs)).is_some_and(|(ours, theirs)| value::same(&ours, &theirs)),
         }
     }
+}
+
+/// An empty list that the row writes only because the host wants the key.
+fn is_filler(row: &Row, native: &Value) -> bool {
+    native.as_array().is_some_and(Vec::is_empty) && row.chain().any(|row| row.set.as_ref() == Some(native))
 }
