@@ -128,8 +128,10 @@ routes:
 
   skill:
     like: common.skill
+    folder: <scope>/<skills-dir>/<name>/SKILL.md
     import: { spellings: { globs: paths } }
     slots:
+      scope: { else: { set: . } }
       name: { via: [kebab] }
     fields: { name: { via: [kebab] }, paths: {}, disable-model-invocation: {}, license: {}, metadata: {} }
 

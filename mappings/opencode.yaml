@@ -79,7 +79,7 @@ words:
     mcp__<server>: { wider: <server>_* }
 
 models: { takes: /, closed: true }
-references: { plain: "{env:<name>}" }
+references: { plain: "{env:<name>}", expands: '\{(env|file):' }
 
 tools: [bash, read, edit, write, patch, apply_patch, glob, grep, skill, task, todowrite, webfetch, websearch]
 

@@ -114,8 +114,9 @@ impl<'a> Importer<'a> {
             }
             _ => None,
         };
-        let is_intact =
-            self.ledger.claims(real).iter().any(|claim| claim.digest == meaning::of_text(generated));
+        let digest = meaning::of_text(generated);
+        let is_intact = self.ledger.wrote_block(&digest)
+            || self.ledger.claims(real).iter().any(|claim| claim.digest == digest);
         let (planned, is_stale) =
             planned.map_or((Vec::new(), false), |(text, is_stale)| (file.split(&text), is_stale));
         let mut items = Vec::new();

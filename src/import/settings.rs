@@ -180,8 +180,19 @@ impl<'a> Importer<'a> {
             claim(reader.host, &hit.real, share, digest)
         };
         let is_ours = |rule: &Rule| self.is_ours(&claim_on(rule), rule.value, rule.keys, planned);
-        let portable =
-            |rule: &Rule| words.portable(&rule.text).into_iter().find(|portable| comes_back(rule, portable));
+        // One portable rule may stand for several native ones, so the one that explains most is taken.
+        let explained =
+            |portable: &String| words.native(&normal_form(portable)).map_or(0, |forms| forms.len());
+        let portable = |rule: &Rule| {
+            let of_several =
+                words.candidates(&rule.text).into_iter().filter(|portable| explained(portable) > 1);
+            words
+                .portable(&rule.text)
+                .into_iter()
+                .chain(of_several)
+                .filter(|portable| comes_back(rule, portable))
+                .min_by_key(|portable| std::cmp::Reverse(explained(portable)))
+        };
         let is_usable = |rule: &&Rule| is_in_order(rule) && !secret::is_in(&rule.text);
         // Without the stricter rule that limits it, an allow would grant more on other hosts.
         let stuck: Vec<&Rule> = all

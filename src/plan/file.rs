@@ -169,7 +169,7 @@ impl Draft<'_> {
             };
             if present.map_or_else(
                 || text.is_some() && is_unmarked(),
-                |digest| !self.has_claim(&Share::Block, &digest),
+                |digest| !self.planner.ledger.wrote_block(&digest),
             ) && !self.overrules(Conflict::Edited, &[])
             {
                 self.keep_claims();

@@ -149,6 +149,11 @@ impl Ledger {
         self.lock.disputed.contains(path)
     }
 
+    /// Whether we wrote this block, at any path, since it moves with its folder.
+    pub fn wrote_block(&self, digest: &Digest) -> bool {
+        self.by_path.values().flatten().any(|claim| claim.share == Share::Block && claim.digest == *digest)
+    }
+
     pub fn is_neighbour(&self, path: &ProjectPath, digest: &Digest) -> bool {
         self.state.neighbours.get(path).is_some_and(|known| known.contains(digest))
     }

@@ -10,6 +10,7 @@ use super::{count, printable};
 use crate::digest::Digest;
 use crate::finding::{Code, Finding, Level, Spot};
 use crate::spec::Kind;
+use crate::table::HostId;
 
 /// With more groups than this, warnings go without the line that they point at.
 const ROOMY: usize = 3;
@@ -70,8 +71,24 @@ pub fn findings(findings: &[Finding], detail: &Detail, accepted: Option<&[String
             .push(finding);
     }
     groups.sort_by_key(|(level, code, ..), _| (*level, *code != Code::AccessWidens));
-    let is_roomy = !is_grouped || groups.len() <= ROOMY;
-    let mut text: String = groups.values().map(|group| render(group, is_roomy)).collect();
+    let mut alike: IndexMap<_, Vec<&[&Finding]>> = IndexMap::new();
+    for (index, group) in groups.values().enumerate() {
+        alike.entry(apart_from_host(group).filter(|_| is_grouped).ok_or(index)).or_default().push(group);
+    }
+    let is_roomy = !is_grouped || alike.len() <= ROOMY;
+    let mut text = String::new();
+    for (first, others) in alike.values().filter_map(|groups| groups.split_first()) {
+        let rendered = render(first, is_roomy);
+        let hosts = HostId::join(others.iter().filter_map(|group| group.first()?.host.as_ref()), ", ");
+        text += &match others {
+            [] => rendered,
+            _ => format!(
+                "{}\n  = likewise for {hosts}\n{}",
+                rendered.trim_end(),
+                if rendered.ends_with("\n\n") { "\n" } else { "" }
+            ),
+        };
+    }
     let refused: IndexSet<String> = findings
         .iter()
         .filter(|finding| finding.level == Level::Refusal)
@@ -87,6 +104,15 @@ pub fn findings(findings: &[Finding], detail: &Detail, accepted: Option<&[String
         );
     }
     text
+}
+
+/// What a group of warnings says, and of which places, whichever host it is about.
+fn apart_from_host(group: &[&Finding]) -> Option<String> {
+    let first = group.first().filter(|first| first.level == Level::Warning)?;
+    let words = format!("{:?}", (first.code, &first.message, &first.effect, &first.help));
+    let places: Vec<_> =
+        group.iter().map(|finding| finding.place.as_ref().map(|place| &place.file)).collect();
+    Some(format!("{}{places:?}", words.replace(first.host.as_ref()?.as_str(), "")))
 }
 
 /// A line on the findings that were not spelled out.

@@ -105,6 +105,21 @@ impl Words {
         best.take(if fewest == Some(0) { usize::MAX } else { 1 }).collect()
     }
 
+    /// Every portable word that may have this native one among its forms.
+    pub fn candidates(&self, word: &str) -> Vec<String> {
+        let exact = self.0.iter().filter_map(|(portable, native)| match native {
+            Native::Exact(native) => Some((portable, native.forms())),
+            Native::Wider { .. } => None,
+        });
+        let fitting = exact.flat_map(|(portable, forms)| {
+            forms.iter().filter_map(move |form| {
+                let bound = bind(form, word)?;
+                portable.fill(|name| bound.get(name).cloned()).ok()
+            })
+        });
+        fitting.collect()
+    }
+
     /// The entries whose right side has a placeholder that the left does not bind.
     pub fn unbound(&self) -> impl Iterator<Item = (&Pattern, &str)> {
         self.0.iter().filter_map(|(portable, Native::Exact(native) | Native::Wider { wider: native })| {

@@ -87,12 +87,12 @@ impl Run<'_, '_> {
         let syntax = self.host().references(self.route);
         match value {
             Value::Array(items) => items.iter().map(|item| self.respell_all(field, item)).collect(),
-            Value::String(text) if text.contains('$') => {
+            Value::String(text) if text.contains(['$', '{']) => {
                 let expands = |token: &Token| matches!((token, &syntax.expands), (Token::Text(text), Some(live)) if live.is_match(text));
                 if tokens(text).iter().any(expands) {
                     let finding = Finding::warning(
                         Code::Caveat,
-                        format!("{} expands the literal `$` text in `{field}`", self.host().id),
+                        format!("{} expands literal text in `{field}`", self.host().id),
                     );
                     self.report(
                         field,

@@ -195,3 +195,11 @@ fn on_unsupported_governs_a_spec_that_reaches_no_host() {
         .never_says("keys.md");
     project.configure("antigravity", "").run("sync").succeeds().says("warning[").says("keys.md");
 }
+
+#[test]
+fn one_warning_for_several_hosts_is_spelled_out_once() {
+    let project = Project::new("gemini, codex");
+    project.write(".hostmap/skills/s/SKILL.md", "---\ndescription: d\n---\nUse $ARGUMENTS.\n");
+    let run = project.run("sync").succeeds().says("likewise for gemini");
+    assert_eq!(run.count("warning["), 1);
+}

@@ -234,3 +234,14 @@ fn limits_on_tools_that_stay_with_one_host_are_reported() {
     project.write(".opencode/agents/a.md", "---\ndescription: d\npermission: { bash: ask }\n---\nGo.\n");
     project.run("import opencode").says("access-widens");
 }
+
+#[test]
+fn a_block_that_moved_with_its_folder_is_no_edit() {
+    let project = Project::new("gemini");
+    passes(project.write("sub/f", "x").rule("r", "scope: sub\n", "Old.\n"), &["sync"]);
+    project.commit().git("mv sub other").succeeds();
+    passes(project.rule("r", "scope: other\n", "New.\n"), &["import gemini", "sync"]);
+    project.assert_holds(".hostmap/rules/r.md", "New.");
+    project.assert_holds("other/GEMINI.md", "New.");
+    project.assert_lacks("other/GEMINI.md", "Old.");
+}

@@ -27,3 +27,10 @@
   run: import cursor
   expect:
     files: { .hostmap/commands/c.md: { body: Check it. }, .hostmap/skills/s/SKILL.md: { has: [paths, db/**], body: Text. } }
+
+- name: a scoped skill goes into that folder
+  given:
+    api/main.go: package main
+    .hostmap/skills/api/lint/SKILL.md: "---\ndescription: Lints\n---\nLint.\n"
+  expect:
+    files: { api/.cursor/skills/lint/SKILL.md: { has: [Lint.] }, .cursor/skills: null }

@@ -26,3 +26,8 @@
     exit: 1
     files: { opencode.json: { has: [dark], lacks: [mcp] }, AGENTS.md: null }
     findings: [{ code: syntax, level: error, says: opencode.json }]
+
+- name: text that OpenCode would expand is reported
+  given:
+    .hostmap/mcps/db.yaml: "{ command: db, args: ['{file:notes}'] }"
+  expect: { findings: [{ code: caveat, says: expands literal text }] }

@@ -105,3 +105,10 @@
   - expect:
       files:
         .claude/settings.json: null
+
+- name: two patterns for one folder at any depth come back as one rule
+  given:
+    opencode.json: '{ "permission": { "read": { "keys/**": "deny", "*/keys/**": "deny" } } }'
+  run: import opencode
+  expect:
+    files: { .hostmap/settings/opencode.yaml: { has: ["Read(**/keys/**)"], lacks: ["Read(/keys"] } }
