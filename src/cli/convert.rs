@@ -2,13 +2,13 @@
 
 use super::{Session, Verdict};
 use crate::apply::{self, Writer};
-use crate::config::{self, Config, Layout};
+use crate::config::{self, Config};
 use crate::finding::{Code, Finding, Level, has_error};
-use crate::format::{Format, Source};
+use crate::format::Format;
 use crate::import::{self, Draft, Purpose};
 use crate::plan::{self, Backup, Ledger, OnConflict, Options, Selection};
 use crate::project::{self, Project};
-use crate::report::{Style, count};
+use crate::report::count;
 use crate::spec::Spec;
 use crate::table::{Catalog, HostId};
 use crate::translate::{self, Content, Gate};
@@ -60,8 +60,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     let plain: serde_json::Map<_, _> =
         to.iter().map(|host| (host.to_string(), serde_json::json!({ "provenance-header": false }))).collect();
     let config = serde_json::json!({ "targets": from.union(&to).collect::<Vec<_>>(), "outputs": plain });
-    let config =
-        Config::parse(&tree, Source::new(config::FILE, config.to_string()), Layout::Native, findings)?;
+    let config = Config::made_up(&tree, &config, findings)?;
     let mut project = Project::without_specs(tree, config, &[], findings)?;
 
     let sources: Vec<_> = project.hosts.iter().filter(|host| from.contains(&host.id)).collect();
@@ -176,11 +175,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     if !args.dry_run {
         session.check(apply::change_files(&Writer::unlocked(&project.tree), &plan.changes))?;
     }
-    if args.dry_run || session.report.style == Style::Verbose {
-        plan.changes
-            .iter()
-            .for_each(|change| session.report.say(format!("{} {}", change.action(), change.path)));
-    }
+    session.report.list(&plan.changes, args.dry_run);
     for change in plan.changes.iter().filter(|_| !args.dry_run) {
         if let Backup::At(backup) = &change.backup {
             session.report.say(format!("kept the old {} as {backup}", change.path));

@@ -1,18 +1,21 @@
 //! `hostmap import`
 
+use std::collections::BTreeMap;
+
 use indexmap::IndexSet;
 
 use super::{Session, Verdict};
 use crate::apply::{self, Writer};
-use crate::config::{self, Config, Layout};
+use crate::config::{self, Config};
 use crate::digest::Digest;
 use crate::finding::{Code, Fallible, Finding, Level, has_error};
-use crate::format::{Source, markdown, yaml};
+use crate::format::{markdown, yaml};
 use crate::import::{self, Outcome, Purpose};
 use crate::path::ProjectPath;
-use crate::plan::{Action, After, Backup, Change, Imported, Ledger};
+use crate::plan::{After, Backup, Change, Imported, Ledger};
 use crate::project::{self, Project};
 use crate::report::{Style, count, printable};
+use crate::spec::{SKILL_FILE, Spec};
 use crate::table::{Catalog, Host, HostId, Templates};
 use crate::tree::Tree;
 use crate::value;
@@ -79,11 +82,10 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         return None;
     }
     let mut changes = session.check(changes(&project, &outcome))?;
-    let specs = changes
-        .iter()
-        .filter(|change| outcome.drafts.contains_key(&change.path))
-        .map(Change::action)
-        .collect::<Vec<_>>();
+    let specs = written_specs(&outcome, &changes);
+    let new = specs.values().filter(|spec| spec.is_new).count();
+    let changed = specs.len() - new + with_new_assets_only(&project, &outcome, &specs);
+    let is_idle = specs.is_empty() && outcome.copies.is_empty();
     // A host's files are taken over only if sync goes on writing them.
     let mut found: IndexSet<&HostId> = ids
         .iter()
@@ -97,11 +99,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     }
     session.report.changes(tree, &changes, args.diff);
     outcome.diffs.iter().for_each(|diff| session.report.output(&printable(diff)));
-    let imported = changes.iter().filter_map(|change| {
-        let digest = Digest::of(outcome.drafts.get(&change.path)?.bytes());
-        Some((change.path.clone(), Imported { digest, is_new: change.before.is_none() }))
-    });
-    let save = ledger.with_import(&outcome.claims, imported.collect()).filter(|_| !outcome.claims.is_empty());
+    let save = ledger.with_import(&outcome.claims, specs).filter(|_| !outcome.claims.is_empty());
     if !args.dry_run && (save.is_some() || !changes.is_empty()) {
         let writer = session.check(writer.map_or_else(|| Writer::locked(tree), Ok))?;
         let backups = session.check(apply::change_files(&writer, &changes))?;
@@ -109,32 +107,10 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         session.check(save.map_or(Ok(()), |save| writer.write(&save.path, save.text.as_bytes())))?;
         session.report.backups(backups.as_ref());
     }
-    if args.dry_run || session.report.style == Style::Verbose {
-        changes.iter().for_each(|change| session.report.say(format!("{} {}", change.action(), change.path)));
-    }
+    session.report.list(&changes, args.dry_run);
     list_left(session, &outcome);
-    let [new, changed] =
-        [Action::Create, Action::Update].map(|action| specs.iter().filter(|done| **done == action).count());
-    // A spec whose assets alone are new has changed too.
-    let is_drafted = |copy: &ProjectPath| {
-        changes.iter().any(|change| {
-            outcome.drafts.contains_key(&change.path) && copy.below(&change.path.parent()).is_some()
-        })
-    };
-    let changed = changed
-        + project
-            .specs
-            .iter()
-            .filter(|spec| {
-                spec.path.name() == crate::spec::SKILL_FILE
-                    && outcome
-                        .copies
-                        .keys()
-                        .any(|copy| copy.below(&spec.path.parent()).is_some() && !is_drafted(copy))
-            })
-            .count();
     let from = HostId::join(hosts.iter().map(|host| &host.id), ", ");
-    session.report.say(match (specs.is_empty() && outcome.copies.is_empty(), args.dry_run) {
+    session.report.say(match (is_idle, args.dry_run) {
         (true, _) if !outcome.diffs.is_empty() => {
             format!("{from}: {} could not be carried back.", count(outcome.diffs.len(), "edit"))
         }
@@ -149,6 +125,32 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         ),
     });
     Some(Verdict::Pass)
+}
+
+fn written_specs(outcome: &Outcome, changes: &[Change]) -> BTreeMap<ProjectPath, Imported> {
+    let written = |change: &Change| match &change.after {
+        After::Bytes(bytes) if outcome.drafts.contains_key(&change.path) => Some((
+            change.path.clone(),
+            Imported { digest: Digest::of(bytes), is_new: change.before.is_none() },
+        )),
+        _ => None,
+    };
+    changes.iter().filter_map(written).collect()
+}
+
+/// The number of skills that change only in their assets.
+fn with_new_assets_only(
+    project: &Project,
+    outcome: &Outcome,
+    written: &BTreeMap<ProjectPath, Imported>,
+) -> usize {
+    let is_asset_of = |copy: &ProjectPath, spec: &ProjectPath| copy.below(&spec.parent()).is_some();
+    let mut copies: Vec<&ProjectPath> = outcome.copies.keys().collect();
+    copies.retain(|copy| !written.keys().any(|spec| is_asset_of(copy, spec)));
+    let gains = |spec: &&Spec| {
+        spec.path.name() == SKILL_FILE && copies.iter().any(|copy| is_asset_of(copy, &spec.path))
+    };
+    project.specs.iter().filter(gains).count()
 }
 
 pub fn list_left(session: &mut Session, outcome: &Outcome) {
@@ -177,12 +179,7 @@ fn open(tree: Tree, hosts: &IndexSet<HostId>, findings: &mut Vec<Finding>) -> Op
         _ if has_error(findings) => None,
         Some(_) => Project::load(tree, &names, findings),
         None => {
-            let config = Config::parse(
-                &tree,
-                Source::new(config::FILE, format!("targets: [{}]", names.join(", "))),
-                Layout::Native,
-                findings,
-            )?;
+            let config = Config::made_up(&tree, &serde_json::json!({ "targets": names }), findings)?;
             Project::with_config(tree, config, &[], findings)
         }
     }

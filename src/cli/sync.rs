@@ -189,9 +189,7 @@ fn told(session: &Session, ledger: &Ledger, options: &Options) -> BTreeSet<Diges
 
 fn summarise(session: &mut Session, args: &Args, plan: &Plan, hosts: &str) {
     let report = &mut session.report;
-    if !args.writes() || report.style == Style::Verbose {
-        plan.changes.iter().for_each(|change| report.say(format!("{} {}", change.action(), change.path)));
-    }
+    report.list(&plan.changes, !args.writes());
     let refused: IndexSet<_> = report
         .findings
         .iter()

@@ -163,6 +163,11 @@ impl Config {
         })
     }
 
+    /// For a command that runs without the project's own config.
+    pub fn made_up(tree: &Tree, keys: &serde_json::Value, findings: &mut Vec<Finding>) -> Option<Self> {
+        Self::parse(tree, Source::new(FILE, keys.to_string()), Layout::Native, findings)
+    }
+
     /// As written, or the defaults.
     pub fn target_names(&self) -> &[String] {
         let defaults =

@@ -3,7 +3,7 @@
 use super::Source;
 use crate::finding::{Code, Finding};
 
-const OPENER: &str = "<<<<<<< ";
+pub const OPENER: &str = "<<<<<<< ";
 
 /// The text of each side, if there is a conflict.
 pub fn sides(text: &str) -> Option<[String; 2]> {

@@ -134,19 +134,12 @@ impl<'a> Importer<'a> {
     /// Folds in each asset that an extra route writes, if that route's rows explain all of it.
     fn with_companions(&self, mut item: Item<'a>) -> Item<'a> {
         let (tree, Reader { host, kind, .. }) = (&self.project.tree, item.reader);
-        for route in host.table.routes.values().filter(|route| route.extra && route.kind == Some(kind)) {
-            let path = route
-                .shape
-                .path()
-                .fill(|slot| host.output(slot).or_else(|| item.bound.get(slot).cloned()))
-                .ok();
-            let Some(at) = item.assets.iter().position(|asset| Some(asset.as_str()) == path.as_deref())
-            else {
+        for (route, path) in item.extra_files() {
+            let Some(at) = item.assets.iter().position(|asset| asset.as_str() == path) else {
                 continue;
             };
             let asset = &item.assets[at];
-            let Some((source, file)) = tree.source(asset).ok().flatten().zip(tree.read(asset).ok().flatten())
-            else {
+            let Some((source, bytes)) = tree.source(asset).ok().flatten().zip(tree.bytes(asset)) else {
                 continue;
             };
             let fields = Format::of(asset).parse(&source).unwrap_or_default();
@@ -157,7 +150,7 @@ impl<'a> Importer<'a> {
             {
                 item.known.extend(reading.fields);
                 item.claims.extend(
-                    tree.resolve(asset).map(|real| claim(host, &real, Share::File, Digest::of(&file.bytes))),
+                    tree.resolve(asset).map(|real| claim(host, &real, Share::File, Digest::of(&bytes))),
                 );
                 item.assets.remove(at);
             }
@@ -170,10 +163,9 @@ impl<'a> Importer<'a> {
         for asset in assets {
             let Ok(real) = self.project.tree.resolve(asset) else { continue };
             let to = asset.below(&hit.path.parent()).and_then(|inside| spec.path.parent().join(inside).ok());
-            let is_ours =
-                |file: crate::tree::File| plan::is_claimed(self.ledger.claims(&real), &real, &file.bytes);
-            let is_new = !self.planned.contains_key(&real)
-                && !self.project.tree.read(&real).ok().flatten().is_some_and(is_ours);
+            let is_ours = |bytes: Vec<u8>| plan::is_claimed(self.ledger.claims(&real), &real, &bytes);
+            let is_new =
+                !self.planned.contains_key(&real) && !self.project.tree.bytes(&real).is_some_and(is_ours);
             match to.filter(|_| spec.path.name().eq_ignore_ascii_case(spec::SKILL_FILE)) {
                 Some(to) if is_new => self.take_copy(host, asset, to),
                 None if is_new => {
@@ -187,7 +179,7 @@ impl<'a> Importer<'a> {
     /// Copies a file among the specs and takes it over, unless another file has that place.
     pub fn take_copy(&mut self, host: &Host, from: &ProjectPath, to: ProjectPath) {
         let tree = &self.project.tree;
-        let read = |path: &ProjectPath| tree.read(path).ok().flatten().map(|file| Digest::of(file.bytes));
+        let read = |path: &ProjectPath| tree.bytes(path).map(Digest::of);
         let (Some(digest), Ok(real)) = (read(from), tree.resolve(from)) else {
             return self.leave(from, "it cannot be read");
         };

@@ -8,7 +8,6 @@ use crate::pattern::{Bindings, Part, Pattern};
 use crate::plan::{self, Share};
 use crate::table::{Converter, Host, Route};
 use crate::translate::back::Reader;
-use crate::tree::File;
 
 /// The placeholder for what `**/` matched.
 pub const FOLDERS: &str = "folders";
@@ -152,11 +151,11 @@ impl Importer<'_> {
                     continue;
                 }
                 let claims = self.ledger.claims(&real);
-                let is_edited = |file: File| !plan::is_claimed(claims, &real, &file.bytes);
+                let is_edited = |bytes: Vec<u8>| !plan::is_claimed(claims, &real, &bytes);
                 if claims.is_empty() {
                     self.leave(path, "no table reads it, so it stays where it is");
                 } else if claims.iter().all(|claim| claim.share == Share::File)
-                    && tree.read(&real).ok().flatten().is_some_and(is_edited)
+                    && tree.bytes(&real).is_some_and(is_edited)
                 {
                     self.leave(
                         path,

@@ -4,6 +4,7 @@ use crate::finding::Finding;
 use crate::path::ProjectPath;
 use crate::pattern::Bindings;
 use crate::plan::Claim;
+use crate::table::Route;
 use crate::translate::back::{self, Reader, Reading};
 use crate::tree::Tree;
 use crate::value::Map;
@@ -59,6 +60,14 @@ impl<'a> Item<'a> {
 
     pub fn portable_body(&self, tree: &Tree) -> String {
         back::body(tree, &self.body, self.reader.kind, &self.reader.route.body, &self.path)
+    }
+
+    /// Each extra route for its kind, with the path that it would write for this item.
+    pub fn extra_files(&self) -> Vec<(&'a Route, String)> {
+        let Reader { host, kind, .. } = self.reader;
+        let value = |slot: &str| host.output(slot).or_else(|| self.bound.get(slot).cloned());
+        let routes = host.table.routes.values().filter(|route| route.extra && route.kind == Some(kind));
+        routes.filter_map(|route| Some((route, route.shape.path().fill(value).ok()?))).collect()
     }
 
     pub fn label(&self) -> String {

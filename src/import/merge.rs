@@ -266,7 +266,6 @@ impl<'a> Importer<'a> {
 
     fn take_assets(&mut self, draft: &Draft, item: &Item) {
         let tree = &self.project.tree;
-        let bytes = |path: &_| tree.read(path).ok().flatten().map(|file| file.bytes);
         for asset in &item.assets {
             let Some(to) =
                 asset.below(&item.path.parent()).and_then(|inside| draft.path.parent().join(inside).ok())
@@ -274,7 +273,7 @@ impl<'a> Importer<'a> {
                 continue;
             };
             if self.purpose != Purpose::Overwrite
-                && bytes(&to).is_some_and(|present| Some(present) != bytes(asset))
+                && tree.bytes(&to).is_some_and(|present| Some(present) != tree.bytes(asset))
             {
                 self.leave(asset, format!("`{to}` differs from it; `--overwrite` replaces that"));
             } else {

@@ -3,37 +3,29 @@
 use super::item::Item;
 use crate::table::Route;
 
-/// Whether sync would write `copy` as an extra file of `original`.
-fn is_mirror(copy: &Item, original: &Item) -> bool {
-    let (host, kind) = (original.reader.host, original.reader.kind);
-    let is_on = |route: &Route| {
-        route.when.as_ref().is_some_and(|when| {
-            when.holds(|name| (name == "outputs").then_some(&host.outputs)).unwrap_or(false)
-        })
-    };
-    let leads_there = |route: &Route| {
-        let path =
-            route.shape.path().fill(|slot| host.output(slot).or_else(|| original.bound.get(slot).cloned()));
-        path.is_ok_and(|path| path == copy.path.as_str())
-    };
-    copy.reader.kind != kind
-        && copy.reader.host.id == host.id
-        && host
-            .table
-            .routes
-            .values()
-            .any(|route| route.extra && route.kind == Some(kind) && leads_there(route) && is_on(route))
-        && copy.body.contains(original.body.trim())
+/// The paths of the extra files that the config switches on for an item.
+fn mirror_paths(item: &Item) -> Vec<String> {
+    let outputs = |name: &str| (name == "outputs").then_some(&item.reader.host.outputs);
+    let is_on = |route: &Route| route.when.as_ref().is_some_and(|when| when.holds(outputs).unwrap_or(false));
+    item.extra_files().into_iter().filter(|(route, _)| is_on(route)).map(|(_, path)| path).collect()
 }
 
 /// A mirror is taken over with the item that it mirrors.
-pub fn without_mirrors(mut items: Vec<Item<'_>>) -> Vec<Item<'_>> {
+pub fn without_mirrors(items: Vec<Item<'_>>) -> Vec<Item<'_>> {
+    let mut items: Vec<_> = items.into_iter().map(|item| (mirror_paths(&item), item)).collect();
     for at in (0..items.len()).rev() {
-        if let Some(original) = items.iter().position(|original| is_mirror(&items[at], original)) {
-            let mut claims = std::mem::take(&mut items[at].claims);
-            items[original].claims.append(&mut claims);
+        let copy = &items[at].1;
+        let original = items.iter().position(|(paths, original)| {
+            paths.iter().any(|path| path == copy.path.as_str())
+                && copy.reader.kind != original.reader.kind
+                && copy.reader.host.id == original.reader.host.id
+                && copy.body.contains(original.body.trim())
+        });
+        if let Some(original) = original {
+            let mut claims = std::mem::take(&mut items[at].1.claims);
+            items[original].1.claims.append(&mut claims);
             items.remove(at);
         }
     }
-    items
+    items.into_iter().map(|(_, item)| item).collect()
 }

@@ -160,10 +160,7 @@ impl Ledger {
 
     /// The state with more claims. While a plan is applied, it so vouches for the old contents and the new.
     pub fn with_claims(&self, more: &[Claim]) -> Option<Save> {
-        self.save_state(State {
-            claims: self.state.claims.iter().chain(more).cloned().collect(),
-            ..self.state.clone()
-        })
+        self.with_import(more, BTreeMap::new())
     }
 
     /// The state after an import that took over `claims` and wrote `specs`.
@@ -179,8 +176,9 @@ impl Ledger {
 
     /// Whether someone has changed a spec that import wrote and sync has not yet seen.
     pub fn is_changed_since_import(&self, tree: &Tree, spec: &ProjectPath) -> bool {
-        let now = || tree.read(spec).ok().flatten().map(|file| Digest::of(file.bytes));
-        self.state.imported.get(spec).is_some_and(|imported| now().as_ref() != Some(&imported.digest))
+        let is_changed =
+            |imported: &Imported| tree.bytes(spec).is_none_or(|now| Digest::of(now) != imported.digest);
+        self.state.imported.get(spec).is_some_and(is_changed)
     }
 
     /// The lock's path, if it does not list what the plan leaves.

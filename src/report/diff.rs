@@ -12,7 +12,7 @@ use crate::tree::Tree;
 /// Call it before the change is applied.
 pub fn diff(tree: &Tree, change: &Change) -> String {
     let path = &change.path;
-    let read = |path: &ProjectPath| tree.read(path).ok().flatten().map(|file| file.bytes);
+    let read = |path: &ProjectPath| tree.bytes(path);
     let new = match &change.after {
         After::Bytes(bytes) => Some(bytes.clone()),
         After::Copy(from) => read(from),

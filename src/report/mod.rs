@@ -80,6 +80,13 @@ impl Report {
         self.data("writes", writes);
     }
 
+    /// Names each change, in a preview or with `-v`.
+    pub fn list(&mut self, changes: &[Change], is_preview: bool) {
+        if is_preview || self.style == Style::Verbose {
+            self.summary.extend(changes.iter().map(|change| format!("{} {}", change.action(), change.path)));
+        }
+    }
+
     pub fn backups(&mut self, folder: Option<&ProjectPath>) {
         if let Some(folder) = folder {
             self.data("backups", folder.as_str());

@@ -25,7 +25,7 @@ pub fn spec(spec: &Spec, faults: &mut Vec<Finding>) {
     checker.secrets();
     let is_quoted = || {
         spec.body
-            .find("<<<<<<< ")
+            .find(conflict::OPENER)
             .is_some_and(|at| prose::code_ranges(&spec.body).iter().any(|code| code.contains(&at)))
     };
     if conflict::sides(&spec.body).is_some() && !is_quoted() {

@@ -39,15 +39,13 @@ pub fn check(catalog: &Catalog, templates: &Templates, host: &HostId) -> Vec<Fin
         Ok(table) => table,
         Err(findings) => return findings,
     };
-    let older = newest
-        .releases
-        .keys()
-        .filter_map(|key| Some((key, Release::parse(key.strip_prefix('<')?)?.just_before()?)));
+    let older = |key: &String| {
+        let release = Release::parse(key.strip_prefix('<')?)?.just_before()?;
+        Some((Some(key.clone()), catalog.table(&Target { host: host.clone(), release: Some(release) })))
+    };
+    let mut tables: Vec<_> = newest.releases.keys().filter_map(older).collect();
+    tables.insert(0, (None, Ok(newest)));
     let mut findings = Vec::new();
-    let mut tables = vec![(None, catalog.table(&host.clone().into()))];
-    tables.extend(older.map(|(key, release)| {
-        (Some(key), catalog.table(&Target { host: host.clone(), release: Some(release) }))
-    }));
     for (release, table) in tables {
         let Ok(table) = table.map_err(|faults| findings.extend(faults)) else { continue };
         let mut checker = Checker {
@@ -61,11 +59,8 @@ pub fn check(catalog: &Catalog, templates: &Templates, host: &HostId) -> Vec<Fin
         checker.table();
         for Fault { keys, message, help } in checker.faults {
             let message = format!("the table for {host}: {message}");
-            let keys: Vec<String> = release
-                .into_iter()
-                .flat_map(|key| ["releases".to_owned(), key.clone()])
-                .chain(keys)
-                .collect();
+            let keys: Vec<String> =
+                release.iter().flat_map(|key| ["releases".to_owned(), key.clone()]).chain(keys).collect();
             if release.is_none() || findings.iter().all(|finding: &Finding| finding.message != message) {
                 findings.push(
                     Finding::error(Code::InvalidTable, message).at(catalog.locate(host, &keys)).help(help),

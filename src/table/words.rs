@@ -91,9 +91,8 @@ impl Words {
     /// Each portable word that gives this native one: all that are spelled out, or else those with
     /// placeholders, the most specific first.
     pub fn portable(&self, word: &str) -> Vec<String> {
-        let fitting = self.0.iter().filter_map(|(portable, native)| {
-            let Native::Exact(native) = native else { return None };
-            let bound = native.forms().iter().find_map(|form| bind(form, word))?;
+        let fitting = self.exact().filter_map(|(portable, forms)| {
+            let bound = forms.iter().find_map(|form| bind(form, word))?;
             let found = portable.fill(|name| bound.get(name).cloned()).ok()?;
             // An earlier entry may send that word elsewhere.
             self.native(&found)?.iter().any(|form| form == word).then_some((bound.len(), found))
@@ -107,17 +106,21 @@ impl Words {
 
     /// Every portable word that may have this native one among its forms.
     pub fn candidates(&self, word: &str) -> Vec<String> {
-        let exact = self.0.iter().filter_map(|(portable, native)| match native {
-            Native::Exact(native) => Some((portable, native.forms())),
-            Native::Wider { .. } => None,
-        });
-        let fitting = exact.flat_map(|(portable, forms)| {
+        let fitting = self.exact().flat_map(|(portable, forms)| {
             forms.iter().filter_map(move |form| {
                 let bound = bind(form, word)?;
                 portable.fill(|name| bound.get(name).cloned()).ok()
             })
         });
         fitting.collect()
+    }
+
+    /// The entries that import may read.
+    fn exact(&self) -> impl Iterator<Item = (&Pattern, &[Pattern])> {
+        self.0.iter().filter_map(|(portable, native)| match native {
+            Native::Exact(native) => Some((portable, native.forms())),
+            Native::Wider { .. } => None,
+        })
     }
 
     /// The entries whose right side has a placeholder that the left does not bind.

@@ -137,16 +137,17 @@ impl Tree {
         self.folders.read().is_ok_and(|folders| folders.iter().any(leads_here))
     }
 
+    /// What is directly in a folder. One that cannot be read is empty.
+    fn entries(&self, folder: &ProjectPath) -> impl Iterator<Item = fs::DirEntry> + use<> {
+        let entries = self.resolve(folder).ok().and_then(|real| fs::read_dir(self.absolute(&real)).ok());
+        entries.into_iter().flatten().flatten()
+    }
+
     /// Whether a file is a link, or a link in its folder leads to it.
     pub fn is_linked(&self, path: &ProjectPath) -> bool {
-        let entries = self
-            .resolve(&path.parent())
-            .ok()
-            .and_then(|real| fs::read_dir(self.absolute(&real)).ok())
-            .into_iter()
-            .flatten()
-            .flatten();
-        let links = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink()));
+        let links = self
+            .entries(&path.parent())
+            .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink()));
         links
             .filter_map(|link| path.parent().join(link.file_name().to_str()?).ok())
             .any(|link| self.resolve(&link) == self.resolve(path))
@@ -158,6 +159,11 @@ impl Tree {
 
     pub fn read(&self, path: &ProjectPath) -> Fallible<Option<File>> {
         self.read_up_to(path, u64::MAX)
+    }
+
+    /// For a caller to whom a file that cannot be read is as good as missing.
+    pub fn bytes(&self, path: &ProjectPath) -> Option<Vec<u8>> {
+        Some(self.read(path).ok()??.bytes)
     }
 
     fn read_up_to(&self, path: &ProjectPath, limit: u64) -> Fallible<Option<File>> {
@@ -187,14 +193,8 @@ impl Tree {
     }
 
     pub fn folders_in(&self, folder: &ProjectPath) -> Vec<ProjectPath> {
-        let entries = self
-            .resolve(folder)
-            .ok()
-            .and_then(|real| fs::read_dir(self.absolute(&real)).ok())
-            .into_iter()
-            .flatten()
-            .flatten();
-        let mut folders: Vec<ProjectPath> = entries
+        let mut folders: Vec<ProjectPath> = self
+            .entries(folder)
             .filter_map(|entry| folder.join(entry.file_name().to_str()?).ok())
             .filter(|path| self.is_folder(path))
             .collect();

@@ -8,9 +8,8 @@ mod show;
 mod test;
 
 use super::{Session, Verdict};
-use crate::config::{self, Config, Layout};
+use crate::config::Config;
 use crate::finding::{Code, Fallible, Finding};
-use crate::format::Source;
 use crate::project::Project;
 use crate::table::{Catalog, Target};
 
@@ -57,9 +56,8 @@ fn one_target(catalog: &Catalog, text: &str) -> Fallible<Target> {
 /// These hosts with their default outputs, whatever the project's config says.
 fn with_defaults(session: &mut Session, targets: &[String]) -> Option<Project> {
     let tree = session.tree_or_here()?;
-    let source = Source::new(config::FILE, serde_json::json!({ "targets": targets }).to_string());
     let mut findings = Vec::new();
-    let project = Config::parse(&tree, source, Layout::Native, &mut findings)
+    let project = Config::made_up(&tree, &serde_json::json!({ "targets": targets }), &mut findings)
         .and_then(|config| Project::without_specs(tree, config, &[], &mut findings));
     session.report.findings.extend(findings.into_iter().filter(|finding| finding.code != Code::NotProvided));
     project
