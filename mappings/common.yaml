@@ -92,9 +92,38 @@ routes:
       and not (directories and not loose_globs and 'codex' in hosts and outputs['nested-glob-rules'])
   agents-md-nested-rule:
     like: scoped-rule
-    when: >-
+    when: &nested >-
       not outputs['rules-file']
       and (scope or (directories and not loose_globs and 'codex' in hosts and outputs['nested-glob-rules']))
+
+  # For a host that reads no folder's file. A shared `AGENTS.md` cannot hold these rules for it alone.
+  no-nested-rule:
+    kind: rule
+    when: *nested
+    section: { in: <file> }
+    import: { from: [] }
+    cases:
+      scoped: &no-scope
+        skip: true
+        finding:
+          level: warning
+          code: unsupported
+          field: scope
+          says: <host> has no rules for one folder
+          effect: the rule is left out
+          help: "write `globs` that name files instead, or add `targets-exclude: [<host>]`"
+
+  # Rules as plain files that are always loaded.
+  plain-rule:
+    kind: rule
+    when: not outputs['rules-file']
+    file: <rules-dir>/<name>.md
+    uses: [alwaysApply]
+    cases:
+      scoped: { <<: *no-scope, when: scope }
+      always: { when: always, drops: { globs: none } }
+      globs:  { when: globs }
+      on-demand: { finding: *on-demand }
 
   # Rules as files with a list of `paths`.
   path-rule:
@@ -118,6 +147,78 @@ routes:
     fields:
       name: {}
       description: { else: name }
+
+  agent:
+    kind: agent
+    file: <agents-dir>/<name>.md
+    import: { named-by-field: true }
+    slots:
+      name: { via: [slug] }
+    fields:
+      name:        { via: [slug] }
+      description: { else: name }
+      model:       { via: [model] }
+
+  # `outputs.<host>.agents: skill`, for a host with no agents.
+  agent-skill:
+    kind: agent
+    when: outputs.agents == 'skill'
+    file: <skills-dir>/<name>/SKILL.md
+    import: { from: [] }
+    slots:
+      name: { via: [kebab] }
+    fields:
+      name:        { via: [kebab] }
+      description: { else: name }
+
+  # Commands in one flat folder. Only a user can start them.
+  command:
+    kind: command
+    file: <commands-dir>/<name>.md
+    slots:
+      name: { via: [replace: [":", "-"]] }
+    fields:
+      description: {}
+    drops: { disable-model-invocation: none }
+    header-needs: description
+
+  # A command as a skill that only a user can start. Import reads it as that skill.
+  command-skill:
+    kind: command
+    file: <commands-dir>/<name>/SKILL.md
+    import: { from: [] }
+    slots:
+      name: { via: [kebab] }
+    fields:
+      name:        { via: [kebab] }
+      description: { else: name }
+      disable-model-invocation: { set: true }
+    uses: [disable-model-invocation]
+
+  # Servers under `mcpServers`, where a remote one has `type: http` or `type: sse`.
+  typed-mcp:
+    kind: mcp
+    entry: { in: <mcp-file>, at: mcpServers.<name> }
+    cases:
+      stdio:
+        when: type == 'stdio'
+        fields:
+          command: { via: [references] }
+          args:    { via: [references] }
+          env:     { via: [references] }
+      remote:
+        when: type in ['http', 'sse']
+        fields:
+          type: {}
+          url:     { via: [references] }
+          headers: { via: [references] }
+      other:
+        skip: true
+        finding: { level: warning, code: unsupported, field: type, says: <host> has no `<type>` transport }
+  # The same, told apart by `command` and `url` alone.
+  mcp:
+    like: typed-mcp
+    cases: { remote: { means: { type: http }, fields: { type: null } } }
 
   ignore:
     kind: ignore
@@ -150,6 +251,29 @@ routes:
     uses: [decision]
     extras: { at: hooks }
 
+  # The same, with the rows of a handler that can only be a command.
+  command-hook:
+    like: grouped-hook
+    fields:
+      hooks:
+        each: handlers
+        fields:
+          type: { set: command }
+          command: &command
+            when: not decision
+            from: line
+            via: [scripts: <hooks-dir>]
+            else:
+              from: line
+              # The second pass respells the wrapper's own variable.
+              via: [scripts: <hooks-dir>, wrap: 'sh "$CLAUDE_PROJECT_DIR"/<hooks-dir>/hostmap-decision.sh <command>', scripts: <hooks-dir>]
+          timeout: {}
+    cases: &only-commands
+      other-type:
+        when: type and type != 'command'
+        skip: true
+        finding: { level: warning, code: unsupported, field: type, says: <host> has no hooks of type `<type>` }
+
   # Hooks as one flat entry for each command.
   flat-hook:
     like: grouped-hook
@@ -157,6 +281,10 @@ routes:
     entry: { items: null }
     extras: { at: null }
     import: { ignores: [version] }
+  flat-command-hook:
+    like: flat-hook
+    fields: { command: *command, timeout: {} }
+    cases: *only-commands
   hooks-version:
     kind: hook
     when: not disabled
