@@ -69,6 +69,9 @@ pub enum Code {
     Inexact,
     HiddenValue,
     HostOnly,
+    NotInstalled,
+    Interrupted,
+    Disproved,
 }
 
 /// A file, and where known a spot in it.

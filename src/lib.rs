@@ -22,6 +22,7 @@ mod plan;
 mod portable;
 mod project;
 mod report;
+mod runtime;
 mod schema;
 mod secret;
 mod spec;

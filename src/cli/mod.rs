@@ -6,6 +6,7 @@ mod init;
 mod list;
 mod new;
 mod render;
+mod sandbox;
 mod sync;
 mod table;
 mod validate;
@@ -74,6 +75,9 @@ enum Verb {
     /// Work on the tables that describe hosts
     #[command(subcommand)]
     Table(table::Verb),
+    /// Run a host once against the mock model, and print what it sent as JSON
+    #[command(hide = true)]
+    Sandbox(sandbox::Args),
 }
 
 /// Whether a command reached its goal, apart from any error or refusal among its findings.
@@ -174,6 +178,7 @@ fn execute(cli: &Cli) -> (Report, bool) {
         Verb::Convert(args) => convert::run(&mut session, args),
         Verb::List => list::run(&mut session),
         Verb::Render(args) => render::run(&mut session, args),
+        Verb::Sandbox(args) => sandbox::run(&mut session, args),
         Verb::Table(verb) => table::run(&mut session, verb),
     };
     let is_success = verdict == Some(Verdict::Pass)

@@ -1,0 +1,29 @@
+program: gemini
+install: npm install -g @google/gemini-cli
+version: [--version]
+arguments: [-p, <prompt>, --output-format, stream-json, --yolo]
+
+environment:
+  GEMINI_API_KEY: <key>
+  GOOGLE_GEMINI_BASE_URL: <url>
+  # With `--skip-trust` instead, the project's hooks and servers are missing.
+  GEMINI_CLI_TRUST_WORKSPACE: "true"
+# With no model named, a routing call goes first, and is retried for some seconds.
+pin: { environment: { GEMINI_MODEL: gemini-2.5-pro } }
+home:
+  .gemini/settings.json:
+    security: { auth: { selectedType: gemini-api-key } }
+    privacy: { usageStatisticsEnabled: false }
+    telemetry: { enabled: false }
+    general: { enableAutoUpdate: false, enableAutoUpdateNotification: false }
+approvals:
+  .gemini/acknowledgments/agents.json: { each: .gemini/agents, add: { <project>: { <name>: <sha256> } } }
+
+calls:
+  read:       { tool: read_file, args: { file_path: <path> } }
+  write:      { tool: write_file, args: { file_path: <path>, content: text } }
+  shell:      { tool: run_shell_command, args: { command: <command> } }
+  skill:      { tool: activate_skill, args: { name: <name> } }
+  mcp:        { tool: mcp_<server>_<name> }
+  agent:      { tool: invoke_agent, args: { agent_name: <name>, prompt: <prompt> } }
+  agent-done: { tool: complete_task, args: { result: done } }

@@ -1,0 +1,30 @@
+program: opencode
+install: npm install -g opencode-ai
+version: [--version]
+arguments: [run, --format, json, <pin>, <prompt>]
+
+environment:
+  OPENCODE_DISABLE_AUTOUPDATE: "1"
+  OPENCODE_DISABLE_MODELS_FETCH: "1"
+  OPENCODE_DISABLE_LSP_DOWNLOAD: "1"
+  OPENCODE_DISABLE_DEFAULT_PLUGINS: "1"
+  npm_config_offline: "true"
+pin: { arguments: [--model, mock/mock] }
+home:
+  .config/opencode/opencode.json:
+    model: mock/mock
+    autoupdate: false
+    share: disabled
+    provider:
+      mock:
+        npm: "@ai-sdk/openai-compatible"
+        models: { mock: {}, main: {}, small: {} }
+        options: { baseURL: <url>/v1, apiKey: <key> }
+
+calls:
+  read:  { tool: read, args: { filePath: <path> } }
+  write: { tool: write, args: { filePath: <path>, content: text } }
+  shell: { tool: bash, args: { command: <command> } }
+  skill: { tool: skill, args: { name: <name> } }
+  mcp:   { tool: <server>_<name> }
+  agent: { tool: task, args: { subagent_type: <name>, description: Check, prompt: <prompt> } }

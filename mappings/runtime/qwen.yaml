@@ -1,0 +1,24 @@
+program: qwen
+install: npm install -g @qwen-code/qwen-code
+version: [--version]
+arguments: [-p, <prompt>, --output-format, stream-json, --yolo]
+
+environment:
+  OPENAI_API_KEY: <key>
+  OPENAI_BASE_URL: <url>/v1
+pin: { environment: { OPENAI_MODEL: mock } }
+home:
+  .qwen/settings.json:
+    security: { auth: { selectedType: openai } }
+    privacy: { usageStatisticsEnabled: false }
+    telemetry: { enabled: false }
+    general: { enableAutoUpdate: false, enableAutoUpdateNotification: false }
+    memory: { enableManagedAutoMemory: false }
+
+calls:
+  read:  { tool: read_file, args: { file_path: <path> } }
+  write: { tool: write_file, args: { file_path: <path>, content: text } }
+  shell: { tool: run_shell_command, args: { command: <command> } }
+  skill: { tool: skill, args: { skill: <name> } }
+  mcp:   { tool: tool_call, args: { name: mcp__<server>__<name>, arguments: {} } }
+  agent: { tool: agent, args: { subagent_type: <name>, description: Check, prompt: <prompt>, run_in_background: false } }

@@ -1,0 +1,49 @@
+//! Writes the files that a host needs in its throwaway HOME.
+
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+
+use super::failure;
+use crate::apply::Writer;
+use crate::finding::Fallible;
+use crate::format::{Format, markdown, yaml};
+use crate::path::ProjectPath;
+use crate::runtime::{Runtime, fill};
+use crate::tree::Tree;
+use crate::value::{self, Map, Value};
+
+/// A file that is there already is left alone, so that a HOME can be kept between runs.
+pub fn furnish(home: &Path, runtime: &Runtime, project: &Tree, values: &Map) -> Fallible<()> {
+    let home = Tree::open(home).map_err(|error| failure("open the throwaway HOME", error))?;
+    let mut files = fill::map(&runtime.home, values);
+    for (name, approval) in &runtime.approvals {
+        let folder = ProjectPath::new(&approval.each).map_err(|error| failure("list approvals", error))?;
+        for mut about in project.list(&folder).files.iter().filter_map(|path| describe(project, path)) {
+            about.extend(values.clone());
+            value::merge(&mut files, &fill::values([(name, fill::map(&approval.add, &about).into())]));
+        }
+    }
+    for (name, content) in &files {
+        let action = format!("write `~/{name}`");
+        let path = ProjectPath::new(name).map_err(|error| failure(&action, error))?;
+        let text = match content {
+            Value::Object(keys) => Format::of(&path).print(keys).map_err(|why| failure(&action, why))?,
+            other => value::text(other).unwrap_or_default(),
+        };
+        if !home.exists(&path) {
+            Writer::unlocked(&home).write(&path, text.as_bytes())?;
+        }
+    }
+    Ok(())
+}
+
+/// The placeholders of one approved file.
+fn describe(project: &Tree, path: &ProjectPath) -> Option<Map> {
+    let bytes = project.bytes(path)?;
+    let text = String::from_utf8_lossy(&bytes);
+    let keys = markdown::split(&text).and_then(|(keys, _)| yaml::parse_map(keys).ok()).unwrap_or_default();
+    let name = keys.get("name").and_then(value::text).unwrap_or_else(|| path.stem().to_owned());
+    let hash: String = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+    Some(fill::values([("name", name.into()), ("sha256", hash.into())]))
+}
