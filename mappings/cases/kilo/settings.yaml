@@ -1,0 +1,22 @@
+- name: no reference is written, since Kilo would discard the file and its denials
+  given:
+    .hostmap/mcps/db.yaml: "{ command: db, env: { KEY: '${KEY}', MODE: ro } }"
+    .hostmap/settings/main.yaml: "{ permissions: { deny: ['shell(git push *)'] } }"
+  expect:
+    files:
+      kilo.jsonc: |
+        { "mcp": { "db": { "type": "local", "command": ["db"], "environment": { "MODE": "ro" } } },
+          "permission": { "bash": { "git push *": "deny" } } }
+    findings: [{ code: lossy-field, says: KEY }]
+
+- name: an ignored name is denied at any depth
+  given: { .hostmap/ignore/main.md: key.pem }
+  expect:
+    files:
+      .kilocodeignore: { has: [key.pem] }
+      kilo.jsonc: '{ "permission": { "read": { "key.pem": "deny", "*/key.pem": "deny" } } }'
+
+- name: import reads a config in Kilo's folder
+  given: { .kilo/kilo.jsonc: '{ "mcp": { "db": { "type": "local", "command": ["db", "-r"], "enabled": false } } }' }
+  run: import kilo
+  expect: { files: { .hostmap/mcps/db.yaml: "{ command: db, args: [-r], disabled: true }" } }

@@ -1,0 +1,14 @@
+- name: a local server always has `args`, and a disabled one is left out
+  given:
+    .hostmap/mcps/db.yaml: "{ command: db, cwd: data }"
+    .hostmap/mcps/off.yaml: "{ command: off, disabled: true }"
+    .hostmap/mcps/wiki.yaml: &wiki "{ type: http, url: 'https://example.com' }"
+  expect:
+    files:
+      .warp/.mcp.json: &native |
+        { "mcpServers": { "db": { "command": "db", "args": [], "working_directory": "data" }, "wiki": { "url": "https://example.com" } } }
+
+- name: import reads them back
+  given: { .warp/.mcp.json: *native }
+  run: import warp
+  expect: { files: { .hostmap/mcps/db.yaml: { has: ["cwd: data"], lacks: [x-warp] }, .hostmap/mcps/wiki.yaml: *wiki } }

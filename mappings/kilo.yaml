@@ -1,0 +1,38 @@
+# A fork of OpenCode.
+format: 1
+host: kilo
+title: Kilo Code
+aliases: [kilocode]
+extends: opencode
+checked: { release: 7.7.7, against: real-host }
+detect: [.kilo, .kilocode, .kilocodeignore, kilo.json, kilo.jsonc]
+
+outputs:
+  dir:         { project: .kilo, user: "${XDG_CONFIG_HOME:-~/.config}/kilo" }
+  file:        { user: <dir>/AGENTS.md }
+  agents-dir:  { user: <dir>/agents }
+  skills-dir:  { project: .agents/skills, user: ~/.kilo/skills }
+  commands-dir: { user: <dir>/commands }
+  hooks-dir:   { project: <dir>/plugin, user: <dir>/plugin }
+  scripts-dir: { user: <dir>/hooks }
+  mcp-file:    { project: kilo.jsonc, user: <dir>/kilo.jsonc }
+  settings-file: { user: <mcp-file> }
+  rules-dir:   { project: <dir>/rules }
+  ignore-file: { project: .kilocodeignore }
+  emit-skills-as-commands: null
+
+# One `{env:NAME}` in a project's config makes Kilo discard the whole file, with its denials.
+references: { plain: null }
+
+routes:
+  rule-file: { like: common.plain-rule, import: { only: true, from: [[., .kilocode/rules/<name>.md]] } }
+  skill:
+    slots: null
+    fields: { name: { via: null } }
+    import: { from: [[., <dir>/skills/<name>/SKILL.md]] }
+  skill-command: null
+  mcp:
+    import: &configs { from: [[., kilo.json, <dir>/kilo.json, <dir>/kilo.jsonc]] }
+  model: { import: *configs }
+  # Kilo takes a bare name in this file for a path from the root, so the read denials are written too.
+  ignore-file: { like: common.ignore, extra: true }
