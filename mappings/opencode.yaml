@@ -173,7 +173,7 @@ routes:
       not-a-command:
         when: type and type != 'command'
         skip: true
-        finding: { level: warning, code: unsupported, field: type, says: opencode has no hooks of type `<type>` }
+        finding: { level: warning, code: unsupported, field: type, says: <host> has no hooks of type `<type>` }
   decision-script: { like: common.decision-script, file: <scripts-dir>/hostmap-decision.sh }
 
   mcp:
@@ -198,7 +198,7 @@ routes:
           oauth: {}
       other:
         skip: true
-        finding: { level: warning, code: unsupported, field: type, says: opencode has no `<type>` transport }
+        finding: { level: warning, code: unsupported, field: type, says: <host> has no `<type>` transport }
     fields:
       enabled: { from: disabled, via: [not], default: true }
       timeout: {}
@@ -215,21 +215,21 @@ routes:
         when: effect != 'allow' and tool in ['read', 'edit'] and pattern is matching('^[^*/~]')
         level: note
         code: caveat
-        says: opencode matches paths from the root of the git repository
+        says: <host> matches paths from the root of the git repository
         effect: a path from the project's root is guarded only if the project is that root
       nested: &nested
         when: nested and effect != 'allow' and tool in ['read', 'edit'] and pattern is matching('^[^*/~]')
         level: warning
         code: access-widens
         field: paths
-        says: opencode matches paths from the root of the git repository, and this project lies below it
+        says: <host> matches paths from the root of the git repository, and this project lies below it
         effect: "access widens: a rule that starts at the project's root matches nothing"
-        help: "write it as `**/name`, or accept it with `allow-lossy: [opencode.paths]`"
+        help: "write it as `**/name`, or accept it with `allow-lossy: [<host>.paths]`"
       search: &search
         when: effect == 'deny' and tool == 'read'
         level: note
         code: caveat
-        says: opencode's `grep` still shows lines of a file that it may not read
+        says: <host>'s `grep` still shows lines of a file that it may not read
         help: deny `Grep` too
   ignore:
     like: common.read-denials
