@@ -159,6 +159,9 @@ pub struct References {
     pub also: Vec<Pattern>,
     /// Literal text that the host would expand all the same.
     pub expands: Option<Regex>,
+    /// The fields in which the host expands anything, if not all.
+    #[serde(rename = "in")]
+    pub fields: Option<Vec<String>>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -84,7 +84,10 @@ impl Run<'_, '_> {
     }
 
     fn respell_all(&mut self, field: &str, value: &Value) -> Result<Value, String> {
-        let syntax = self.host().references(self.route);
+        let (syntax, none) = (self.host().references(self.route), References::default());
+        let is_this = |name: &String| field.split('.').next() == Some(name);
+        let is_expanded = syntax.fields.as_ref().is_none_or(|fields| fields.iter().any(is_this));
+        let syntax = if is_expanded { syntax } else { &none };
         match value {
             Value::Array(items) => items.iter().map(|item| self.respell_all(field, item)).collect(),
             Value::String(text) if text.contains(['$', '{']) => {

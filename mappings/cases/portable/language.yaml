@@ -1,0 +1,13 @@
+- name: references are respelled only in the fields where the host expands them
+  given:
+    hostmap.yaml: &config "targets: [acme]"
+    .hostmap/mappings/acme.yaml: |
+      format: 1
+      outputs: { mcp-file: { project: acme.json } }
+      references: { plain: "%<name>%", in: [env] }
+      routes: { mcp: { like: common.mcp } }
+    .hostmap/mcps/a.yaml: "{ command: a, env: { KEY: '${KEY}' } }"
+    .hostmap/mcps/b.yaml: "{ command: b, args: ['${KEY}'] }"
+  expect:
+    files: { acme.json: { fields: { mcpServers: { a: { command: a, env: { KEY: "%KEY%" } } } } } }
+    findings: [{ code: unsupported, field: args }]
