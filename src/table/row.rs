@@ -60,6 +60,7 @@ pub enum Converter {
     /// Like `words`, but a word that is not there stays as it is.
     Aliases(String),
     Scale(f64),
+    RoundUp,
     Join(String),
     ExpandBraces,
     Not,

@@ -38,6 +38,7 @@ impl<'a> Run<'a, '_> {
             Converter::Scale(factor) => {
                 value.as_f64().map_or(value, |number| value::number((number * factor * 1e6).round() / 1e6))
             }
+            Converter::RoundUp => value.as_f64().map_or(value, |number| value::number(number.ceil())),
             Converter::Join(separator) => {
                 // The host would split a glob at the commas in its braces.
                 let is_split = field == "globs" && separator.contains(',');

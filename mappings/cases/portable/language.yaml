@@ -11,3 +11,15 @@
   expect:
     files: { acme.json: { fields: { mcpServers: { a: { command: a, env: { KEY: "%KEY%" } } } } } }
     findings: [{ code: unsupported, field: args }]
+
+- name: a number is rounded up after it is scaled
+  given:
+    hostmap.yaml: *config
+    .hostmap/mappings/acme.yaml: |
+      format: 1
+      outputs: { mcp-file: { project: acme.json } }
+      routes: { mcp: { like: common.mcp, fields: { timeout: { via: [scale: 0.001, round-up] } } } }
+    .hostmap/mcps/a.yaml: "{ command: a, timeout: 1200 }"
+    .hostmap/mcps/b.yaml: "{ command: b, timeout: 7000 }"
+  expect:
+    files: { acme.json: { fields: { mcpServers: { a: { command: a, timeout: 2 }, b: { command: b, timeout: 7 } } } } }

@@ -67,6 +67,7 @@ pub fn undo(
         Converter::InnerKeys(_) | Converter::Switches(_) => return None,
         Converter::Aliases(_)
         | Converter::Join(_)
+        | Converter::RoundUp
         | Converter::ExpandBraces
         | Converter::NonEmpty
         | Converter::Replace(..)
