@@ -28,7 +28,7 @@ pub struct Record {
 pub const ARGV: &str = "argv";
 
 /// Each derived value: its kind, its name, and the fields that it restates.
-const DERIVED: [(Kind, &str, &[&str]); 17] = [
+const DERIVED: &[(Kind, &str, &[&str])] = &[
     (Kind::Rule, "always", &["alwaysApply"]),
     (Kind::Rule, "patterns", &["globs", "scope"]),
     (Kind::Rule, "directories", &["scope"]),
@@ -39,6 +39,7 @@ const DERIVED: [(Kind, &str, &[&str]); 17] = [
     (Kind::Agent, "denied", &["disallowedTools", "readonly"]),
     (Kind::Skill, "assets", &[]),
     (Kind::Hook, "handlers", &[]),
+    (Kind::Hook, "handler_name", &[]),
     (Kind::Hook, "line", &["command", "args"]),
     (Kind::Hook, "lines", &["command", "args"]),
     (Kind::Mcp, ARGV, &["command", "args"]),
@@ -50,7 +51,7 @@ const DERIVED: [(Kind, &str, &[&str]); 17] = [
 
 /// The values that a table may read beside the fields of a kind.
 pub fn derived_names(kind: Kind) -> impl Iterator<Item = &'static str> {
-    DERIVED.into_iter().filter(move |(own, ..)| *own == kind).map(|(_, name, _)| name)
+    DERIVED.iter().filter(move |(own, ..)| *own == kind).map(|(_, name, _)| *name)
 }
 
 /// The fields that a value restates. An override of its row replaces these.
@@ -94,7 +95,7 @@ impl Record {
         match spec.kind {
             Kind::Rule => record.derive_activation(),
             Kind::Agent => record.derive_tools(),
-            Kind::Hook => record.derive_handlers(),
+            Kind::Hook => record.derive_handlers(&spec.name),
             Kind::Skill => {
                 let assets: Vec<&str> =
                     spec.assets.iter().filter_map(|asset| asset.below(&spec.path.parent())).collect();
@@ -265,7 +266,7 @@ impl Record {
         self.derive("denied", denied);
     }
 
-    fn derive_handlers(&mut self) {
+    fn derive_handlers(&mut self, name: &str) {
         let args = self.strings("args").unwrap_or_default();
         let quoted =
             shlex::Quoter::new().allow_nul(true).join(args.iter().map(String::as_str)).unwrap_or_default();
@@ -274,11 +275,15 @@ impl Record {
             serde_json::json!({ "command": command, "line": line })
         };
         let is_command = self.fields.get("type").is_none_or(|kind| kind == "command");
-        let handlers: Vec<Value> = match self.strings("command") {
+        let mut handlers: Vec<Value> = match self.strings("command") {
             Some(commands) if is_command => commands.into_iter().map(handler).collect(),
             _ if is_command => Vec::new(),
             _ => vec![Map::new().into()],
         };
+        for (handler, number) in handlers.iter_mut().zip(1..) {
+            handler["handler_name"] =
+                if number == 1 { name.into() } else { format!("{name}-{number}").into() };
+        }
         let lines: Vec<Value> =
             handlers.iter().filter_map(|handler: &Value| handler.get("line").cloned()).collect();
         self.derive("lines", lines);

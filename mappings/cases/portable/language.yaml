@@ -23,3 +23,18 @@
     .hostmap/mcps/b.yaml: "{ command: b, timeout: 7000 }"
   expect:
     files: { acme.json: { fields: { mcpServers: { a: { command: a, timeout: 2 }, b: { command: b, timeout: 7 } } } } }
+
+- name: each command of a hook has a name of its own
+  given:
+    hostmap.yaml: *config
+    .hostmap/mappings/acme.yaml: |
+      format: 1
+      routes:
+        hook:
+          kind: hook
+          each: handlers
+          entry: { in: acme.json, at: "hooks[]", identity: [id] }
+          fields: { id: { from: handler_name }, event: {}, command: {} }
+    .hostmap/hooks/lint.yaml: "{ event: done, command: [a, b] }"
+  expect:
+    files: { acme.json: { fields: { hooks: [{ id: lint, event: done, command: a }, { id: lint-2, event: done, command: b }] } } }
