@@ -82,6 +82,11 @@ fn edit_item(present: &mut Item, old: &Value, new: &Value) {
                 }
             }
         }
+        (Item::ArrayOfTables(array), Value::Array(old), Value::Array(new))
+            if !new.is_empty() && new.iter().all(Value::is_object) =>
+        {
+            edit_tables(array, old, new)
+        }
         (Item::Value(value), _, _) => {
             let decor = value.decor().clone();
             *value = inline(new);
@@ -89,6 +94,26 @@ fn edit_item(present: &mut Item, old: &Value, new: &Value) {
         }
         _ => *present = item(new),
     }
+}
+
+fn edit_tables(array: &mut ArrayOfTables, old: &[Value], new: &[Value]) {
+    let mut tables: Vec<Table> = std::mem::take(array).into_iter().collect();
+    for step in list_edits(old, new) {
+        match step {
+            ListEdit::Insert { at, new: Value::Object(new) } if at <= tables.len() => {
+                // A table with no position is printed after the one before it, which the first lacks.
+                let mut added = table(new);
+                added.set_position(tables.first().filter(|_| at == 0).and_then(Table::position));
+                tables.insert(at, added);
+            }
+            ListEdit::Change { at, old: Value::Object(old), new: Value::Object(new) } => {
+                tables.get_mut(at).into_iter().for_each(|table| edit_table(table, old, new))
+            }
+            ListEdit::Remove { at } if at < tables.len() => drop(tables.remove(at)),
+            _ => {}
+        }
+    }
+    array.extend(tables);
 }
 
 fn table(map: &Map) -> Table {

@@ -38,3 +38,18 @@
     .hostmap/hooks/lint.yaml: "{ event: done, command: [a, b] }"
   expect:
     files: { acme.json: { fields: { hooks: [{ id: lint, event: done, command: a }, { id: lint-2, event: done, command: b }] } } }
+
+- name: an array of tables in TOML keeps the layout of the user's own
+  given:
+    hostmap.yaml: *config
+    .hostmap/mappings/acme.yaml: |
+      format: 1
+      routes:
+        mcp: { like: common.mcp, entry: { in: acme.toml, at: "servers[]", identity: [name] }, fields: { name: {} } }
+    acme.toml: &toml "# Mine.\n[[servers]]\nname = 'own' # by hand\nenv = { A = '1' }\n"
+    .hostmap/mcps/a.yaml: "{ command: a, env: { B: b } }"
+  expect:
+    files: { acme.toml: { has: [*toml, 'name = "a"'] } }
+  then:
+    - given: { .hostmap/mcps/a.yaml: null }
+      expect: { files: { acme.toml: { has: [*toml], lacks: ['"a"', "B ="] } } }
