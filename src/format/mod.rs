@@ -11,6 +11,7 @@ pub mod section;
 mod source;
 mod toml;
 pub mod yaml;
+mod yaml_edit;
 
 use serde::Deserialize;
 pub use source::Source;
@@ -45,9 +46,15 @@ impl Format {
         }
     }
 
+    /// A structured file whose name does not tell is YAML, unless it starts as JSON does.
+    fn judged_by(self, text: &str) -> Self {
+        let is_yaml = self == Self::Text && text.trim_start().starts_with(|c| !"{/".contains(c));
+        if is_yaml { Self::Yaml } else { self }
+    }
+
     /// The keys of a structured file. An empty file has none.
     pub fn parse(self, source: &Source) -> Fallible<Map> {
-        match self {
+        match self.judged_by(&source.text) {
             Self::Toml => toml::parse(source),
             Self::Yaml => yaml::parse(source),
             Self::Json | Self::Markdown | Self::Script | Self::Text => json::parse(source),
@@ -64,9 +71,9 @@ impl Format {
 
     /// Changes `text`, which parses to `old`, as little as it takes to parse to `new`.
     pub fn edit(self, text: &str, old: &Map, new: &Map) -> Result<String, String> {
-        match self {
+        match self.judged_by(text) {
             Self::Toml => toml::edit(text, old, new),
-            Self::Yaml => Err("YAML files cannot be edited in place".to_owned()),
+            Self::Yaml => yaml_edit::edit(text, old, new),
             Self::Json | Self::Markdown | Self::Script | Self::Text => json::edit(text, old, new),
         }
     }

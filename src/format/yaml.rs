@@ -106,6 +106,9 @@ pub enum Style {
     Bare,
     /// A list on one line.
     Flow,
+    /// Like `Auto`, but a text of several lines is a block, at any depth. Not for frontmatter.
+    #[serde(skip)]
+    Literal,
 }
 
 /// Every scalar stays on one line, and reads the same under YAML 1.1 and 1.2. The parser's own
@@ -127,19 +130,25 @@ fn print_pair(out: &mut String, key: &str, value: &Value, depth: usize, style: S
 
 fn print_value(out: &mut String, value: &Value, depth: usize, style: Style) {
     let indent = "  ".repeat(depth + 1);
+    let inner = if style == Style::Literal { style } else { Style::Auto };
     match value {
+        Value::String(text) if style == Style::Literal && fits_block(text) => {
+            out.push_str(if text.ends_with('\n') { " |\n" } else { " |-\n" });
+            text.lines()
+                .for_each(|line| out.extend([if line.is_empty() { "" } else { &indent }, line, "\n"]));
+        }
         Value::Object(map) if !map.is_empty() => {
             out.push('\n');
             for (key, item) in map {
                 out.push_str(&indent);
-                print_pair(out, key, item, depth + 1, Style::Auto);
+                print_pair(out, key, item, depth + 1, inner);
             }
         }
         Value::Array(items) if !items.is_empty() && style != Style::Flow => {
             out.push('\n');
             for item in items {
                 let mut text = String::new();
-                print_value(&mut text, item, depth + 1, Style::Auto);
+                print_value(&mut text, item, depth + 1, inner);
                 out.extend([&indent, "- ", text.trim_start()]);
             }
         }
@@ -150,7 +159,7 @@ fn print_value(out: &mut String, value: &Value, depth: usize, style: Style) {
 pub fn one_line(value: &Value, style: Style) -> String {
     match (value, style) {
         (Value::String(text), Style::Bare) => text.replace(char::is_control, " "),
-        (Value::String(text), Style::Auto) if is_plain(text) => text.clone(),
+        (Value::String(text), Style::Auto | Style::Literal) if is_plain(text) => text.clone(),
         (Value::String(text), Style::Flow)
             if is_plain(text) && !text.contains([',', '[', ']', '{', '}', ':', '?']) =>
         {
@@ -162,6 +171,14 @@ pub fn one_line(value: &Value, style: Style) -> String {
         }
         (other, _) => other.to_string(),
     }
+}
+
+fn fits_block(text: &str) -> bool {
+    let lines = text.strip_suffix('\n').unwrap_or(text);
+    text.contains('\n')
+        && lines == lines.trim()
+        && !lines.is_empty()
+        && !text.contains(|c| c != '\n' && needs_escape(c))
 }
 
 fn needs_escape(c: char) -> bool {

@@ -53,3 +53,18 @@
   then:
     - given: { .hostmap/mcps/a.yaml: null }
       expect: { files: { acme.toml: { has: [*toml], lacks: ['"a"', "B ="] } } }
+
+- name: entries go into a YAML file, whatever its name, and leave it again
+  given:
+    hostmap.yaml: *config
+    .hostmap/mappings/acme.yaml: |
+      format: 1
+      routes:
+        mcp: { like: common.mcp, entry: { in: .acme, at: "servers[]", identity: [name] }, as: yaml, fields: { name: {} } }
+    .acme: &yaml "# Mine.\nservers:\n- { name: own } # by hand\n"
+    .hostmap/mcps/a.yaml: "{ command: a }"
+  expect:
+    files: { .acme: { has: [*yaml, "- command: a\n  name: a\n"] } }
+  then:
+    - given: { .hostmap/mcps/a.yaml: null }
+      expect: { files: { .acme: *yaml } }
