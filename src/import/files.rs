@@ -228,7 +228,7 @@ impl<'a> Importer<'a> {
 
 fn parse<'a>(reader: Reader<'a>, hit: &Hit, source: &Source) -> Fallible<Item<'a>> {
     let mut item = Item::new(reader, &hit.path, &hit.bound);
-    match Format::of(&hit.path) {
+    match reader.route.format.unwrap_or_else(|| Format::of(&hit.path)) {
         Format::Markdown | Format::Script | Format::Text => {
             let document = markdown::parse(source, &|_| true)?;
             (item.fields, item.body) = (document.fields, document.body);

@@ -68,3 +68,12 @@
   then:
     - given: { .hostmap/mcps/a.yaml: null }
       expect: { files: { .acme: *yaml } }
+
+- name: import reads a file in the format that its route names
+  given:
+    hostmap.yaml: *config
+    .hostmap/mappings/acme.yaml: "{ format: 1, routes: { agent: { like: common.agent, file: .acme/<name>.yml, as: markdown } } }"
+    .acme/a.yml: "---\nname: a\ndescription: Helps\n---\nHelp.\n"
+  run: import acme
+  expect:
+    files: { .hostmap/agents/a.md: { fields: { name: a, description: Helps }, body: Help. } }
