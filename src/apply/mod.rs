@@ -66,6 +66,7 @@ fn change_file(writer: &Writer, change: &Change, backups: Option<&ProjectPath>) 
     }
     match &change.after {
         After::Bytes(bytes) => writer.write(path, bytes),
+        After::Program(bytes) => writer.write_program(path, bytes),
         After::Copy(from) => writer.copy(from, path),
         After::Removed => writer.remove(path),
     }

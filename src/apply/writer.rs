@@ -75,6 +75,10 @@ impl<'a> Writer<'a> {
         self.replace(path, Mode::Kept, &|file| file.write_all(bytes))
     }
 
+    pub fn write_program(&self, path: &ProjectPath, bytes: &[u8]) -> Fallible<()> {
+        self.replace(path, Mode::Executable(true), &|file| file.write_all(bytes))
+    }
+
     pub fn copy(&self, from: &ProjectPath, to: &ProjectPath) -> Fallible<()> {
         let source = self.tree.absolute(&self.tree.confine(from)?);
         self.replace(to, Mode::Executable(self.tree.is_executable(from)), &|file| {

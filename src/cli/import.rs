@@ -188,7 +188,7 @@ fn open(tree: Tree, hosts: &IndexSet<HostId>, findings: &mut Vec<Finding>) -> Op
 fn change(tree: &Tree, path: &ProjectPath, after: After) -> Fallible<Option<Change>> {
     let before = tree.read(path)?.map(|file| file.bytes);
     let is_same = match &after {
-        After::Bytes(bytes) => before.as_ref() == Some(bytes),
+        After::Bytes(bytes) | After::Program(bytes) => before.as_ref() == Some(bytes),
         After::Copy(from) => before == tree.read(from)?.map(|file| file.bytes),
         After::Removed => before.is_none(),
     };

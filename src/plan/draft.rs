@@ -77,6 +77,7 @@ impl<'a> Draft<'a> {
                 self.disk = self.planner.project.tree.read(self.path)?;
             }
             match &artifact.content {
+                Content::Text { text, .. } if artifact.executable => self.program(text),
                 Content::Text { text, if_absent } => self.text(text, *if_absent),
                 Content::Copy(from) => self.copy(from)?,
                 Content::Block { text, format } => self.block(Some(text), *format)?,

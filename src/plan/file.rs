@@ -101,6 +101,18 @@ impl Draft<'_> {
         self.place(is_equal, digest, After::Bytes(text.into()));
     }
 
+    /// A text that must be executable, on a system that has such a mode.
+    pub fn program(&mut self, text: &str) {
+        let digest = meaning::digest(self.path, text.as_bytes());
+        let disk = self.disk.as_ref().filter(|file| meaning::digest(self.path, &file.bytes) == digest);
+        let (is_equal, lacks_mode) =
+            (disk.is_some(), disk.is_some_and(|file| cfg!(unix) && !file.executable));
+        if lacks_mode {
+            self.write(After::Program(text.into()));
+        }
+        self.place(is_equal, digest, After::Program(text.into()));
+    }
+
     pub fn copy(&mut self, from: &ProjectPath) -> Fallible<()> {
         let source =
             self.planner.project.tree.read(from)?.ok_or_else(|| Finding::io("read", from, "it is gone"))?;

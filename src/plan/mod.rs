@@ -94,6 +94,8 @@ pub struct Change {
 #[derive(Debug)]
 pub enum After {
     Bytes(Vec<u8>),
+    /// The bytes of an executable file.
+    Program(Vec<u8>),
     Copy(ProjectPath),
     Removed,
 }

@@ -42,6 +42,9 @@ pub struct Route {
     /// Never claims a file that someone else made. An entry stays while its file has any other.
     #[serde(default)]
     pub if_absent: bool,
+    /// The host starts the file as a program.
+    #[serde(default)]
+    pub executable: bool,
     /// Values for placeholders in the path.
     #[serde(default)]
     pub slots: Rows,

@@ -15,6 +15,7 @@ pub struct Artifact {
     pub specs: Vec<ProjectPath>,
     /// Its spec was refused, so whatever an earlier sync wrote stays.
     pub held: bool,
+    pub executable: bool,
     /// What the user must do in a host once this is written.
     pub notices: Vec<(HostId, String)>,
     pub content: Content,

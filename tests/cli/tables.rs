@@ -131,3 +131,17 @@ routes:
     project.replace(".hostmap/mappings/acme.yaml", "command: {}", "command: { from: comand }");
     project.run_without_writes("sync").fails().says("unknown field `comand`");
 }
+
+#[cfg(unix)]
+#[test]
+fn an_executable_output_gets_its_mode_and_gets_it_back() {
+    let table = "format: 1\nroutes:\n  run: { file: .acme/run, template: decision.sh, executable: true }\n";
+    let project = Project::new("acme");
+    project.write(".hostmap/mappings/acme.yaml", table).run("sync").succeeds();
+    let is_executable = || project.mode(".acme/run") & 0o100 != 0;
+    assert!(is_executable());
+    project.run("sync --check").succeeds();
+    project.set_mode(".acme/run", 0o644).run("sync --check").fails();
+    project.run("sync").succeeds();
+    assert!(is_executable());
+}

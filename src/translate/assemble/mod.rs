@@ -159,6 +159,10 @@ impl<'a, 'p> Builder<'a, 'p> {
             hosts,
             specs: self.pieces.iter().filter_map(|piece| Some(piece.spec?.path.clone())).collect(),
             held: self.held,
+            executable: self
+                .pieces
+                .iter()
+                .any(|piece| piece.route.executable && matches!(piece.part, Part::Document { .. })),
             notices,
             content,
         })
