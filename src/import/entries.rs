@@ -273,10 +273,10 @@ impl<'a> Importer<'a> {
 
     fn take_entry(&mut self, blank: Item<'a>, value: &Value, base: Option<&Entry>, is_stale: bool) {
         let with = |value: &Value| {
-            Some(Item {
-                fields: value.as_object()?.clone().into_iter().chain(blank.fields.clone()).collect(),
-                ..blank.clone()
-            })
+            let fields = value.as_object()?.clone().into_iter().chain(blank.fields.clone()).collect();
+            let mut item = Item { fields, ..blank.clone() };
+            item.take_body();
+            Some(item)
         };
         let Some(mut item) = with(value) else {
             return self.leave(blank.label(), "an entry there is not a map");

@@ -14,7 +14,6 @@ use crate::table::{Host, Shape};
 use crate::translate::back::Reader;
 use crate::translate::{self, Content};
 use crate::tree::Ignored;
-use crate::value;
 
 /// How a file on disk stands to what sync would write there.
 pub enum Standing {
@@ -235,16 +234,7 @@ fn parse<'a>(reader: Reader<'a>, hit: &Hit, source: &Source) -> Fallible<Item<'a
         }
         format => {
             item.fields = format.parse(source)?;
-            let body = reader.route.body.key.as_ref().and_then(|key| item.fields.shift_remove(key));
-            item.body = body
-                .as_ref()
-                .and_then(value::text)
-                .unwrap_or_default()
-                .replace("\r\n", "\n")
-                .trim_start_matches('\n')
-                .to_owned();
-            if reader.route.body.key.is_some() && body.is_none() {
-                let key = reader.route.body.key.as_deref().unwrap_or_default();
+            if let Some(key) = reader.route.body.key.as_ref().filter(|_| !item.take_body()) {
                 let finding = crate::finding::Finding::error(
                     crate::finding::Code::NotImported,
                     format!("`{}` has no `{key}`", hit.path),

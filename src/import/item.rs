@@ -7,7 +7,7 @@ use crate::plan::Claim;
 use crate::table::Route;
 use crate::translate::back::{self, Reader, Reading};
 use crate::tree::Tree;
-use crate::value::Map;
+use crate::value::{self, Map};
 
 #[derive(Clone)]
 pub struct Item<'a> {
@@ -46,6 +46,17 @@ impl<'a> Item<'a> {
             is_distinct: false,
             claims: Vec::new(),
         }
+    }
+
+    /// Moves the body out of the keys, for a route that keeps it among them. False if it is not there.
+    pub fn take_body(&mut self) -> bool {
+        let address = self.reader.route.body.address(&self.fields);
+        let Some(body) = address.and_then(|address| value::remove(&mut self.fields, &address)) else {
+            return false;
+        };
+        self.body =
+            value::text(&body).unwrap_or_default().replace("\r\n", "\n").trim_start_matches('\n').to_owned();
+        true
     }
 
     pub fn flat(&self) -> Map {

@@ -10,7 +10,7 @@ use crate::format::Format;
 use crate::pattern::Pattern;
 use crate::portable::Loss;
 use crate::spec::Kind;
-use crate::value::Map;
+use crate::value::{self, Map, Value};
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -329,6 +329,21 @@ impl Route {
 }
 
 impl Body {
+    /// The keys down to the body in a map. A placeholder stands for the first key there that holds a map.
+    pub fn address(&self, fields: &Map) -> Option<Vec<String>> {
+        let mut keys = Vec::new();
+        for key in Address::split(self.key.as_ref()?) {
+            let level = if keys.is_empty() {
+                Some(fields)
+            } else {
+                value::get(fields, &keys).and_then(Value::as_object)
+            };
+            let first_map = || level?.iter().find(|(_, value)| value.is_object()).map(|(key, _)| key.clone());
+            keys.push(if key.starts_with('<') { first_map()? } else { key });
+        }
+        Some(keys)
+    }
+
     /// The form of the portable syntax that `text` starts with.
     pub fn form_at(&self, text: &str) -> Option<&Form> {
         match text.as_bytes() {

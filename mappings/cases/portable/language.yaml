@@ -77,3 +77,25 @@
   run: import acme
   expect:
     files: { .hostmap/agents/a.md: { fields: { name: a, description: Helps }, body: Help. } }
+
+- name: an entry takes a body, and gives it and its edits back
+  given:
+    hostmap.yaml: *config
+    .hostmap/mappings/acme.yaml: |
+      format: 1
+      routes:
+        agent:
+          kind: agent
+          entry: { in: acme.yaml, at: "modes[]", identity: [slug] }
+          fields: { slug: { from: name }, description: {} }
+          body: { key: role.text }
+    acme.yaml: "modes:\n  - { slug: a, description: Helps, role: { text: \"One.\\nTwo.\" } }\n"
+  run: import acme
+  expect:
+    files: { .hostmap/agents/a.md: { fields: { description: Helps }, body: "One.\nTwo." } }
+  then:
+    - given: { .hostmap/agents/a.md: { replace: [Two, Three] } }
+      expect: { files: { acme.yaml: { fields: { modes: [{ slug: a, description: Helps, role: { text: "One.\nThree." } }] } } } }
+    - given: { acme.yaml: { replace: [Three, Four] } }
+      run: import acme
+      expect: { files: { .hostmap/agents/a.md: { body: "One.\nFour." } } }

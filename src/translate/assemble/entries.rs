@@ -9,7 +9,7 @@ use crate::table::HostId;
 use crate::translate::artifact::{Content, Entry};
 use crate::translate::entries;
 use crate::translate::piece::{Part, Piece};
-use crate::value;
+use crate::value::{self, Map};
 
 impl Builder<'_, '_> {
     pub fn entries(&mut self) -> Fallible<Content> {
@@ -35,19 +35,23 @@ impl Builder<'_, '_> {
             let live: Vec<&Entry> =
                 same_place.iter().filter(|(piece, _)| !piece.held).map(|(_, entry)| *entry).collect();
             let layered = entries::layered(&live).filter(|_| entry.list.is_none());
-            let value = match same_place.iter().find(|(_, other)| !value::same(&other.value, &entry.value)) {
-                None => entry.value.clone(),
-                Some(_) if layered.is_some() || live.is_empty() => layered.unwrap_or_default(),
-                Some(_) if is_one_spec && entry.value.is_object() => self.agreed_fields(&pieces).into(),
-                Some((other, _)) => {
-                    return Err(collision(
-                        first,
-                        other,
-                        &format!("`{}` in `{}`", entry.keys.join("."), self.path),
-                    )
-                    .into());
-                }
-            };
+            let mut value =
+                match same_place.iter().find(|(_, other)| !value::same(&other.value, &entry.value)) {
+                    None => entry.value.clone(),
+                    Some(_) if layered.is_some() || live.is_empty() => layered.unwrap_or_default(),
+                    Some(_) if is_one_spec && entry.value.is_object() => self.agreed_fields(&pieces).into(),
+                    Some((other, _)) => {
+                        return Err(collision(
+                            first,
+                            other,
+                            &format!("`{}` in `{}`", entry.keys.join("."), self.path),
+                        )
+                        .into());
+                    }
+                };
+            if let Some(fields) = value.as_object_mut() {
+                self.add_bodies(&pieces, fields)?;
+            }
             entries.push(Entry {
                 value,
                 hosts,
@@ -57,5 +61,28 @@ impl Builder<'_, '_> {
         }
         entries::order(&mut entries);
         Ok(Content::Entries { entries, format })
+    }
+
+    /// Specs that differ only in their bodies share an entry, which holds them all.
+    fn add_bodies(&mut self, pieces: &[&Piece], fields: &mut Map) -> Fallible<()> {
+        let Some(address) = pieces.first().and_then(|piece| piece.route.body.address(fields)) else {
+            return Ok(());
+        };
+        let mut by_spec: IndexMap<String, Vec<&Piece>> = IndexMap::new();
+        pieces.iter().for_each(|piece| by_spec.entry(origin(piece)).or_default().push(piece));
+        // A template may set a heading over a scope, under which the text for all must not come.
+        by_spec.sort_by_cached_key(|_, pieces| {
+            pieces.first().and_then(|piece| value::text(piece.spec?.fields.get("scope")?))
+        });
+        let mut texts = Vec::new();
+        for pieces in by_spec.values() {
+            let Some((piece, spec)) = pieces.first().and_then(|piece| Some((piece, piece.spec?))) else {
+                continue;
+            };
+            let body = self.body(pieces);
+            texts.push(self.template(piece, &spec.fields, body)?.trim_matches('\n').to_owned());
+        }
+        value::set(fields, &address, texts.join("\n\n").into());
+        Ok(())
     }
 }

@@ -70,7 +70,9 @@ impl Builder<'_, '_> {
             self.findings
                 .extend(losses::loss(piece.host, spec, "body", None).map(|finding| piece.own(finding)));
         }
-        fields.extend(piece.route.body.key.clone().map(|key| (key, body.into())));
+        if let Some(address) = piece.route.body.address(&fields) {
+            value::set(&mut fields, &address, body.into());
+        }
         let text = format.print(&fields).map_err(|why| Finding::io("print", self.path, why))?;
         Ok(if header.is_empty() { text } else { format!("{header}\n\n{text}") })
     }
