@@ -73,6 +73,8 @@ pub enum Converter {
     /// Joins the lines of a text with spaces.
     OneLine,
     Replace(String, String),
+    /// Puts a text into a regular expression, at `<text>`, where it matches only itself.
+    Regex(Pattern),
     /// Renames the keys of each map in a map.
     InnerKeys(IndexMap<String, String>),
     /// Takes the entries of a map that fit, which later rows then do not see.

@@ -67,6 +67,9 @@ impl<'a> Run<'a, '_> {
                 text.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
             }),
             Converter::Replace(old, new) => value::map_strings(&value, &mut |text| text.replace(old, new)),
+            Converter::Regex(form) => {
+                value::map_strings(&value, &mut |text| form.with(&[("text", &regex_literal(text))]))
+            }
             Converter::InnerKeys(names) => rename_inner_keys(value, names),
             Converter::Pick(pick) => return Ok(self.pick(pick, source, &value)),
             Converter::Complement { of, set } => {
@@ -323,6 +326,11 @@ impl<'a> Run<'a, '_> {
         }
         Ok(items.into())
     }
+}
+
+/// Escapes only what every dialect lets one escape.
+pub fn regex_literal(text: &str) -> String {
+    text.chars().flat_map(|c| r"\.^$*+?(){}[]|".contains(c).then_some('\\').into_iter().chain([c])).collect()
 }
 
 fn rename_inner_keys(mut value: Value, names: &IndexMap<String, String>) -> Value {

@@ -99,3 +99,17 @@
     - given: { acme.yaml: { replace: [Three, Four] } }
       run: import acme
       expect: { files: { .hostmap/agents/a.md: { body: "One.\nFour." } } }
+
+- name: a text in a regular expression matches only itself, and only such a text is read back
+  given:
+    hostmap.yaml: *config
+    .hostmap/mappings/acme.yaml: |
+      format: 1
+      routes: { rule: { kind: rule, file: .acme/<name>.md, fields: { about: { from: description, via: [regex: ^<text>$] } } } }
+    .acme/a.md: "---\nabout: '^c\\+\\+ \\\\ a-b$'\n---\nA.\n"
+    .acme/b.md: "---\nabout: ^c+$\n---\nB.\n"
+  run: import acme
+  expect:
+    files:
+      .hostmap/rules/a.md: { fields: { description: 'c++ \ a-b' } }
+      .hostmap/rules/b.md: { fields: { x-acme: { about: ^c+$ } } }

@@ -6,6 +6,7 @@ use super::Reader;
 use crate::pattern::Pattern;
 use crate::spec::globs;
 use crate::table::{Converter, Pick, References};
+use crate::translate::convert::regex_literal;
 use crate::translate::references::{self, Token};
 use crate::value::{self, Value};
 
@@ -51,6 +52,11 @@ pub fn undo(
         }
         Converter::References => {
             value::map_strings(&value, &mut |text| portable_references(text, host.references(route)))
+        }
+        Converter::Regex(form) => {
+            let escaped = form.bind_any(value.as_str()?)?.shift_remove("text")?;
+            let text = escaped.split(r"\\").map(|part| part.replace('\\', "")).collect::<Vec<_>>().join("\\");
+            (regex_literal(&text) == escaped).then_some(text)?.into()
         }
         Converter::Pick(pick) => unpick(pick, &value)?,
         Converter::Complement { of, set } => {
