@@ -7,6 +7,7 @@ mod exact;
 mod fences;
 mod files;
 mod find;
+mod first_match;
 mod item;
 mod merge;
 mod mirrors;

@@ -60,6 +60,10 @@ impl<'a> Importer<'a> {
         let earlier = self.outcome.drafts.get(&path).cloned().or_else(|| self.spec_at(&path).map(Draft::of));
         let mut draft = earlier.unwrap_or_else(|| Draft::new(Kind::Settings, path));
         let claims = match reader.route.permissions {
+            Some(_) if reader.route.shape.entry().is_some_and(|entry| entry.first_match) => spots
+                .iter()
+                .filter_map(|spot| self.read_first_match(&mut draft, reader, hit, spot, planned, unread))
+                .collect(),
             Some(_) => self.read_rules(&mut draft, reader, hit, spots, planned, unread),
             None => spots
                 .iter()
@@ -100,7 +104,7 @@ impl<'a> Importer<'a> {
                 .any(|(keys, _, value)| *keys == entry.keys && value::items(value).contains(&entry.value))
         };
         let rules = planned.iter().filter(|entry| {
-            entry.layer.is_some_and(|layer| layer.effect.is_some())
+            entry.layer.is_some_and(|layer| layer.effect.is_some() && !layer.is_first_match)
                 && was_written(entry)
                 && !is_present(entry)
         });
@@ -124,7 +128,7 @@ impl<'a> Importer<'a> {
         self.outcome.findings.extend(findings);
     }
 
-    fn is_ours(&self, claim: &Claim, value: &Value, keys: &[String], planned: &[Entry]) -> bool {
+    pub fn is_ours(&self, claim: &Claim, value: &Value, keys: &[String], planned: &[Entry]) -> bool {
         planned.iter().any(|entry| entry.keys == keys && entry.value == *value)
             || self
                 .ledger

@@ -247,7 +247,9 @@ impl Checker<'_> {
         for (name, case) in &route.cases {
             let earlier: Vec<&Case> =
                 tried.iter().copied().take_while(|other| !std::ptr::eq(*other, case)).collect();
-            self.under(&["cases"], |checker| checker.reachable(name, case, &earlier, is_read_back));
+            // Such an item is known by the case whose rows can be undone.
+            let needs_mark = is_read_back && route.shape.entry().is_none_or(|entry| !entry.first_match);
+            self.under(&["cases"], |checker| checker.reachable(name, case, &earlier, needs_mark));
             self.under(&["cases", name], |checker| {
                 checker.expression("when", case.when.as_ref());
                 case.before.iter().for_each(|next| checker.named("before", "case", next, route.cases.keys()));

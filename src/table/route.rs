@@ -174,6 +174,9 @@ pub struct Entry {
     /// Whether the last key that matches wins, so that their order is meaning.
     #[serde(default)]
     pub ordered: bool,
+    /// Whether the first item of the list that matches wins, so that the list is ours as a whole.
+    #[serde(default, rename = "first-match")]
+    pub first_match: bool,
     /// Keys for the map that holds the entry.
     #[serde(default)]
     pub beside: Rows,

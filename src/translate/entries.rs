@@ -16,6 +16,8 @@ pub struct Layer {
     /// The position of the route in its table.
     route: usize,
     pub effect: Option<Effect>,
+    /// Whether it is an item of a list in which the first match wins.
+    pub is_first_match: bool,
 }
 
 /// A map as one entry for each value in it. The lists at `lists` give one for each item.
@@ -65,10 +67,15 @@ impl<'a> Run<'a, '_> {
         };
         match value {
             Some(value) if keys.is_empty() => parts.extend(spread(keys, &value, &shape.lists)),
+            Some(value) if shape.first_match => parts.push((keys, false, vec![value].into())),
             value => parts.extend(value.map(|value| (keys, shape.at.is_list, value))),
         }
         let is_settings = self.spec.is_none_or(|spec| matches!(spec.kind, Kind::Settings | Kind::Ignore));
-        let layer = is_settings.then_some(Layer { route: self.order, effect: self.effect() });
+        let layer = is_settings.then_some(Layer {
+            route: self.order,
+            effect: self.effect(),
+            is_first_match: shape.first_match,
+        });
         let entry = |(keys, is_list, value): (Vec<String>, bool, Value)| Entry {
             keys,
             list: is_list.then(|| List { items: shape.items.clone(), identity: shape.identity.clone() }),
@@ -90,6 +97,9 @@ pub fn layered(entries: &[&Entry]) -> Option<Value> {
         entries.iter().map(|entry| Some((entry.layer?, &entry.value))).collect::<Option<_>>()?;
     // The strictest effect wins whichever route it took.
     layers.sort_by_key(|(layer, _)| (layer.effect.is_none(), layer.effect, layer.route));
+    if layers.iter().any(|(layer, _)| layer.is_first_match) {
+        layers.sort_by_key(|(layer, _)| (layer.effect.is_some(), std::cmp::Reverse(layer.effect)));
+    }
     let mut distinct: Vec<&Value> = layers.iter().map(|(_, value)| *value).collect();
     distinct.dedup();
     if distinct.iter().all(|value| value.is_array()) {

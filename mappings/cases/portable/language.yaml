@@ -113,3 +113,43 @@
     files:
       .hostmap/rules/a.md: { fields: { description: 'c++ \ a-b' } }
       .hostmap/rules/b.md: { fields: { x-acme: { about: ^c+$ } } }
+
+- name: where the first match wins, the strictest rules come first, also after a change
+  given:
+    hostmap.yaml: *config
+    .hostmap/mappings/acme.yaml: &first-match |
+      format: 1
+      outputs: { settings-file: { project: acme.json } }
+      words: { permissions: { Bash: shell, Read: read } }
+      routes:
+        rules:
+          kind: settings
+          permissions: permissions
+          entry: { in: acme.json, at: "rules[]", first-match: true }
+          fields: { tool: {}, do: { from: effect } }
+        settings: { like: common.native-settings }
+    .hostmap/settings/a.yaml: "permissions: { allow: [Bash] }"
+  expect: { files: { acme.json: { fields: { rules: [&allow { tool: shell, do: allow }] } } } }
+  then:
+    - given: { .hostmap/settings/b.yaml: "permissions: { ask: [Bash], deny: [Read] }" }
+      expect: { files: &all { acme.json: { fields: { rules: [&deny { tool: read, do: deny }, { tool: shell, do: ask }, *allow] } } } }
+    - given: { .hostmap/settings/b.yaml: "permissions: { deny: [Read, Edit] }", .hostmap/settings/c.yaml: "permissions: { ask: [Read] }" }
+      expect: { exit: 1, files: *all, findings: [{ code: lossy-field, level: refusal }] }
+
+- name: such a list is imported as portable rules only if its order does not matter
+  given:
+    hostmap.yaml: *config
+    .hostmap/mappings/acme.yaml: *first-match
+    acme.json: '{ "rules": [{ "tool": "read", "do": "deny" }, { "tool": "shell", "do": "allow" }] }'
+  run: import acme
+  expect: { files: { .hostmap/settings/acme.yaml: { fields: { permissions: { deny: [Read], allow: [Bash] } } } } }
+
+- name: any other such list stays as it is, under the host's name
+  given:
+    hostmap.yaml: *config
+    .hostmap/mappings/acme.yaml: *first-match
+    acme.json: '{ "rules": [{ "tool": "shell", "do": "allow" }, { "tool": "read", "do": "deny" }] }'
+  run: import acme
+  expect: { files: { .hostmap/settings/acme.yaml: { fields: { x-acme: { rules: [*allow, *deny] } } } } }
+  then:
+    - expect: { files: { acme.json: { fields: { rules: [*allow, *deny] } } } }

@@ -55,7 +55,9 @@ impl Builder<'_, '_> {
             entries.push(Entry {
                 value,
                 hosts,
-                held: pieces.iter().all(|piece| piece.held),
+                // A list that is ours as a whole must not lose the denials that a refused spec gave it.
+                held: live.is_empty()
+                    || (live.len() < pieces.len() && entry.layer.is_some_and(|layer| layer.is_first_match)),
                 ..entry.clone()
             });
         }

@@ -185,6 +185,26 @@ impl<'a> Reader<'a> {
         reading
     }
 
+    /// The parts of the permission rule that an item stands for, such as its `effect` and `tool`.
+    pub fn permission(&self, item: &Map) -> Option<Map> {
+        let parts = |case: Option<&'a Case>| {
+            let mut parts = case.map(|case| case.means.clone()).unwrap_or_default();
+            for (key, row) in self.rows(case) {
+                let native = value::get(item, &crate::table::Address::split(key))?.clone();
+                let value = row
+                    .via
+                    .iter()
+                    .rev()
+                    .try_fold(native, |value, via| convert::undo(*self, via, value, &mut true))?;
+                parts.extend(row.source(key).map(|source| (source.to_owned(), value)));
+            }
+            Some(parts)
+        };
+        let fits =
+            |case: &&Case| !case.skip && case.set.iter().all(|(key, value)| item.get(key) == Some(value));
+        self.route.cases_in_order().filter(fits).map(Some).chain([None]).find_map(parts)
+    }
+
     /// The field that a native key is usually made from.
     pub fn source_of(&self, key: &str) -> Option<&'a str> {
         let (key, row) = self.route.fields.get_key_value(key)?;
