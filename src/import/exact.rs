@@ -145,10 +145,10 @@ impl<'a> Importer<'a> {
             _ => item.portable_body(&self.project.tree),
         };
         self.make_valid(&mut draft)?;
-        let keys = self.render(&draft, item)?.keys;
-        if let Some(name) =
-            item.bound.get("name").filter(|name| item.keys.contains(name) && !keys.contains(name))
-        {
+        let Rendering { keys, fields, .. } = self.render(&draft, item)?;
+        let is_kept =
+            |name: &String| keys.contains(name) || fields.get("name").is_some_and(|own| own == name);
+        if let Some(name) = item.bound.get("name").filter(|name| item.keys.contains(name) && !is_kept(name)) {
             draft.set_override(host, "name", Some(name.as_str().into()));
         }
         let unpinned = draft.clone();

@@ -99,6 +99,11 @@ impl<'a> Importer<'a> {
             self.leave(&hit.path, "a README is not a spec");
             return Ok(());
         }
+        let seen = reader.route.import.seen.as_ref();
+        if seen.is_some_and(|seen| !seen.holds(|name| item.fields.get(name)).unwrap_or(false)) {
+            self.leave(&hit.path, format!("{} does not load it as a {}", reader.host.id, reader.kind));
+            return Ok(());
+        }
         item.claims.push(claim(reader.host, &hit.real, Share::File, Digest::of(&file.bytes)));
         match (standing, spec) {
             (Standing::Edited { planned, is_stale }, Some(spec)) => {

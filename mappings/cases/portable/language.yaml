@@ -153,3 +153,17 @@
   expect: { files: { .hostmap/settings/acme.yaml: { fields: { x-acme: { rules: [*allow, *deny] } } } } }
   then:
     - expect: { files: { acme.json: { fields: { rules: [*allow, *deny] } } } }
+
+- name: import leaves a file that the route does not recognise, and reads a word as a flag
+  given:
+    hostmap.yaml: *config
+    .hostmap/mappings/acme.yaml: |
+      format: 1
+      words: { loading: { "true": always, "false": asked } }
+      routes:
+        rule: { kind: rule, file: .acme/<name>.md, import: { seen: not off }, fields: { load: { from: alwaysApply, via: [words: loading] } } }
+    .acme/a.md: "---\nload: asked\n---\nA.\n"
+    .acme/b.md: "---\noff: true\n---\nB.\n"
+  run: import acme
+  expect:
+    files: { .hostmap/rules/a.md: { fields: { alwaysApply: false } }, .hostmap/rules/b.md: null }

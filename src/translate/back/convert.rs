@@ -21,7 +21,8 @@ pub fn undo(
         Converter::Words(list) => {
             let words = host.table.words.get(list)?;
             let Value::Array(_) = value else {
-                return words.portable(&value::text(&value)?).into_iter().next().map(Value::from);
+                let word = words.portable(&value::text(&value)?).into_iter().next()?;
+                return Some(word.parse::<bool>().map_or_else(|_| word.into(), Value::from));
             };
             let mut portable = IndexSet::new();
             for word in value::strings(Some(&value)) {
