@@ -90,7 +90,7 @@ impl Run<'_, '_> {
         let syntax = if is_expanded { syntax } else { &none };
         match value {
             Value::Array(items) => items.iter().map(|item| self.respell_all(field, item)).collect(),
-            Value::String(text) if text.contains(['$', '{']) => {
+            Value::String(text) => {
                 let expands = |token: &Token| matches!((token, &syntax.expands), (Token::Text(text), Some(live)) if live.is_match(text));
                 if tokens(text).iter().any(expands) {
                     let finding = Finding::warning(

@@ -167,3 +167,33 @@
   run: import acme
   expect:
     files: { .hostmap/rules/a.md: { fields: { alwaysApply: false } }, .hostmap/rules/b.md: null }
+
+- name: an empty text that a case sets is read back, and so are numbered commands in nested keys
+  given:
+    hostmap.yaml: *config
+    .hostmap/mappings/acme.yaml: |
+      format: 1
+      routes:
+        agent:
+          kind: agent
+          file: .acme/<name>.md
+          fields: { description: {} }
+          cases: { none: { when: "listed == []", set: { tools: "" }, means: { tools: [] } } }
+        hook:
+          kind: hook
+          file: .acme/<name>.json
+          fields: { event: {}, steps: { each: handlers, fields: { id: { from: handler_name }, run.command: { from: line } } } }
+    .acme/a.md: "---\ndescription: Thinks\ntools: ''\n---\nThink.\n"
+    .acme/h.json: '{ "event": "done", "steps": [{ "id": "h", "run": { "command": "a" } }, { "id": "h-2", "run": { "command": "b" } }] }'
+  run: import acme
+  expect:
+    files:
+      .hostmap/agents/a.md: { fields: { description: Thinks, tools: [] } }
+      .hostmap/hooks/h.yaml: { fields: { event: done, command: [a, b], target: acme } }
+
+- name: a host may act on text that has no dollar or brace
+  given:
+    hostmap.yaml: *config
+    .hostmap/mappings/acme.yaml: "{ format: 1, outputs: { mcp-file: { project: acme.json } }, references: { expands: ^! }, routes: { mcp: { like: common.mcp } } }"
+    .hostmap/mcps/a.yaml: "{ command: a, env: { MODE: '!fast' } }"
+  expect: { findings: [{ code: caveat, field: env }] }

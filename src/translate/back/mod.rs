@@ -11,7 +11,7 @@ use crate::finding::Finding;
 use crate::pattern::Bindings;
 use crate::portable::PORTABLE;
 use crate::spec::{self, Kind, globs};
-use crate::table::{Case, Host, Route, Row, Rows};
+use crate::table::{Address, Case, Host, Route, Row, Rows};
 use crate::value::{self, Map, Value};
 
 /// One route of one host, read from right to left.
@@ -40,7 +40,12 @@ impl<'a> Reader<'a> {
     /// records that the route may have lifted to the top.
     pub fn flatten(&self, native: &Map) -> Map {
         let mut flat = Map::new();
-        for (key, value) in native.iter().filter(|(_, value)| !value.is_null() && *value != "") {
+        // An empty text says nothing, unless a case gives it a meaning.
+        let is_said = |(key, value): &(&String, &Value)| {
+            !value.is_null()
+                && (*value != "" || self.route.cases.values().any(|case| case.set.get(*key) == Some(value)))
+        };
+        for (key, value) in native.iter().filter(is_said) {
             let key = self.route.import.spellings.get(key).unwrap_or(key);
             let joined = flat
                 .get(key)
@@ -68,11 +73,25 @@ impl<'a> Reader<'a> {
             items.iter().map(|item| item.as_object().cloned()).collect::<Option<_>>()?;
         let mut first = records.first()?.clone();
         if records.len() > 1 {
-            let (key, _) =
-                row.fields.iter().find(|(key, row)| row.source(key).map(field_behind) == Some("command"))?;
+            let address = |field: &str| {
+                let found =
+                    row.fields.iter().find(|(key, row)| row.source(key).map(field_behind) == Some(field));
+                found.map(|(key, _)| Address::split(key))
+            };
+            let command = address("command")?;
             let commands: Vec<Value> =
-                records.iter_mut().map(|record| record.shift_remove(key)).collect::<Option<_>>()?;
-            first.insert(key.clone(), commands.into());
+                records.iter_mut().map(|record| value::remove(record, &command)).collect::<Option<_>>()?;
+            value::set(&mut first, &command, commands.into());
+            // Names that only count the commands are no difference.
+            if let Some(at) = address("handler_name")
+                && let Some(name) = value::get(&first, &at).and_then(value::text)
+            {
+                for (record, number) in records.iter_mut().zip(1..) {
+                    if value::get(record, &at).is_some_and(|own| *own == format!("{name}-{number}")) {
+                        value::set(record, &at, name.as_str().into());
+                    }
+                }
+            }
         }
         records.iter().all(|record| Some(record) == records.first()).then_some(first)
     }
@@ -144,7 +163,7 @@ impl<'a> Reader<'a> {
                 .rows(case)
                 .filter(|(name, _)| *name == key || name.split_once('.').is_some_and(|(top, _)| top == key));
             for (name, row) in rows.filter(|(name, _)| *name != "name" || self.route.import.named_by_field) {
-                let native = value::get(flat, &crate::table::Address::split(name))
+                let native = value::get(flat, &Address::split(name))
                     .filter(|native| Some(*native) != row.default.as_ref() && !is_filler(row, native));
                 let Some((field, value, _)) = native.and_then(|native| self.undo(name, row, native)) else {
                     continue;
@@ -190,7 +209,7 @@ impl<'a> Reader<'a> {
         let parts = |case: Option<&'a Case>| {
             let mut parts = case.map(|case| case.means.clone()).unwrap_or_default();
             for (key, row) in self.rows(case) {
-                let native = value::get(item, &crate::table::Address::split(key))?.clone();
+                let native = value::get(item, &Address::split(key))?.clone();
                 let value = row
                     .via
                     .iter()
