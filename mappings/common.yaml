@@ -17,6 +17,17 @@ routes:
           says: <host> gets no instructions, since `rules-file` is its entry point
           help: remove `outputs.<host>.rules-file`
 
+  # For a host that reads `AGENTS.md`, and to which agnostic-ai gives no entry point.
+  native-instructions:
+    like: instructions
+    cases:
+      replaced:
+        when: legacy
+        finding:
+          level: note
+          says: <host> has no entry point in an agnostic-ai project
+          help: it reads the `AGENTS.md` of any other target
+
   model-tiers:
     when: tiers
     section: { in: <file>, holds: file }

@@ -166,7 +166,7 @@ mod tests {
     #[test]
     fn a_nested_key_is_found_under_its_own_parent() {
         let source = Source::new("a", "a:\n  c: 1\nb:\n  d:\n    c: 2\n  c: 3\nc: {e: 4}\n");
-        let line = |keys: &[&str]| source.at_key(keys).spot.unwrap().line;
-        assert_eq!([line(&["b", "c"]), line(&["c"]), line(&["c", "e"]), line(&["a", "d"])], [6, 7, 7, 1]);
+        let row = |keys: &[&str]| source.at_key(keys).spot.unwrap().line;
+        assert_eq!([row(&["b", "c"]), row(&["c"]), row(&["c", "e"]), row(&["a", "d"])], [6, 7, 7, 1]);
     }
 }

@@ -1,0 +1,65 @@
+- name: only a rule for some files gets a file, which must say that it does not always apply
+  given:
+    .hostmap/rules/always.md: Always.
+    .hostmap/rules/api.md: "---\nscope: api\n---\nAPI."
+    .hostmap/rules/ts.md: "---\nglobs: ['*.ts']\n---\nTyped."
+  expect:
+    files:
+      CODEBUDDY.md: { has: [Always.], lacks: [API., Typed.] }
+      api/CODEBUDDY.md: { has: [API.] }
+      .codebuddy/rules/ts.md: { fields: { alwaysApply: false, paths: ["*.ts"] } }
+
+- name: an agent's list takes no patterns, and a skill's model needs a fork
+  given:
+    .hostmap/agents/a.md: "---\ndescription: Runs\ntools: [Read, 'Bash(git *)']\nmaxTurns: 3\n---\nRun."
+    .hostmap/agents/b2.md: "---\ndescription: Runs\n---\nRun."
+    .hostmap/skills/s.md: "---\ndescription: Knows\nmodel: { codebuddy: big }\n---\nKnow."
+    .hostmap/skills/t.md: "---\ndescription: Knows\nmodel: { codebuddy: big }\ncontext: fork\n---\nKnow."
+  expect:
+    files:
+      .codebuddy/agents/a.md: { fields: { name: a, description: Runs, tools: "Read, Bash", maxTurns: 3 } }
+      .codebuddy/skills/s/SKILL.md: { fields: { name: s, description: Knows } }
+      .codebuddy/skills/t/SKILL.md: { fields: { name: t, description: Knows, context: fork, model: big } }
+    findings: [{ code: access-widens, field: tools }, { code: caveat, field: name }, { code: lossy-field, level: note, field: model }]
+
+- name: hooks and settings share a file, and servers share Claude's
+  given:
+    hostmap.yaml: "targets: [claude, codebuddy]"
+    .hostmap/hooks/h.yaml: "{ on: after-edit, command: fmt, timeout: 5 }"
+    .hostmap/settings/s.yaml: "{ effort: high, permissions: { deny: [Read(.env)] } }"
+    .hostmap/mcps/m.yaml: "{ command: m, env: { KEY: '${KEY}' } }"
+  expect:
+    files:
+      .codebuddy/settings.json:
+        fields:
+          hooks: { PostToolUse: [{ matcher: ^(Edit|Write)$, hooks: [{ type: command, command: fmt, timeout: 5 }] }] }
+          permissions: { deny: [Read(.env)] }
+          reasoningEffort: high
+      .mcp.json: { fields: { mcpServers: { m: { command: m, env: { KEY: "${KEY}" } } } } }
+  then:
+    - given: { .hostmap/mcps/m.yaml: "{ command: m, target: codebuddy }" }
+      expect: { findings: [{ code: double, level: warning }] }
+
+- name: rules, an agent and a command come back
+  given:
+    .codebuddy/rules/ts.md: "---\nalwaysApply: false\npaths: ['*.ts']\n---\nTyped."
+    .codebuddy/rules/all.md: "---\nalwaysApply: true\nenabled: true\n---\nAlways."
+    .codebuddy/agents/a.md: "---\nname: a\ndescription: Runs\ntools: Read, Bash\n---\nRun."
+    .codebuddy/commands/ship.md: "---\ndescription: Ships\nargument-hint: tag\n---\nShip $ARGUMENTS."
+  run: import codebuddy
+  expect:
+    files:
+      .hostmap/rules/ts.md: { fields: { globs: ["*.ts"], alwaysApply: false } }
+      .hostmap/rules/all.md: Always.
+      .hostmap/agents/a.md: { fields: { name: a, description: Runs, tools: [Read, Bash] } }
+      .hostmap/commands/ship.md: { fields: { description: Ships, argument-hint: tag }, body: Ship $ARGUMENTS. }
+
+- name: a rule that is switched off does not start to load
+  given:
+    .codebuddy/rules/off.md: &off "---\nenabled: false\n---\nNever."
+    .codebuddy/rules/idle.md: &idle "---\nalwaysApply: false\n---\nNever."
+    .codebuddy/commands/ship.md: Ship.
+  run: import codebuddy
+  expect: { files: { .hostmap/rules/off.md: null, .hostmap/rules/idle.md: null } }
+  then:
+    - expect: { files: { CODEBUDDY.md: null, .codebuddy/rules/off.md: *off, .codebuddy/rules/idle.md: *idle } }

@@ -1,0 +1,47 @@
+- name: droids get Factory's tools, or its category for one that only reads
+  given:
+    .hostmap/agents/a.md: "---\ndescription: Runs\ntools: [Bash, Write, TodoWrite]\neffort: max\n---\nRun."
+    .hostmap/agents/b.md: "---\ndescription: Reads\nreadonly: true\neffort: low\n---\nRead."
+    .hostmap/skills/api/s/SKILL.md: "---\ndescription: Knows\n---\nKnow."
+    api/main.rs: ""
+    .hostmap/commands/ship.md: "---\ndescription: Ships\n---\nShip $ARGUMENTS."
+  expect:
+    files:
+      .factory/droids/a.md: { fields: { name: a, description: Runs, tools: [Execute, Create] } }
+      .factory/droids/b.md: { fields: { name: b, description: Reads, tools: read-only, mcpServers: [], reasoningEffort: low } }
+      api/.factory/skills/s/SKILL.md: { body: Know. }
+      .factory/commands/ship.md: { body: Ship $ARGUMENTS. }
+    findings: [{ code: lossy-field, level: note, field: effort }]
+
+- name: hooks have no wrapper, and a reference works only in `env` and `headers`
+  given:
+    .hostmap/hooks/h.yaml: "{ on: before-tool, match: shell, command: $CLAUDE_PROJECT_DIR/check, failClosed: true }"
+    .hostmap/mcps/a.yaml: "{ url: 'https://example.com', headers: { Key: '${KEY}' }, timeout: 900 }"
+    .hostmap/mcps/b.yaml: "{ url: 'https://${HOST}' }"
+  expect:
+    files:
+      .factory/hooks.json: { fields: { PreToolUse: [{ matcher: ^Execute$, hooks: [{ type: command, command: $FACTORY_PROJECT_DIR/check, onFailure: block }] }] } }
+      .factory/mcp.json: { fields: { mcpServers: { a: { type: http, url: "https://example.com", headers: { Key: "${KEY}" }, timeout: 900 } } } }
+    findings: [{ code: unsupported, field: url }]
+
+- name: a denial goes to the blocklist, since the denylist only asks
+  given: { .hostmap/settings/p.yaml: "permissions: { allow: ['Bash(npm:*)'], ask: [Bash(git push *)], deny: [Bash(rm *)] }" }
+  expect:
+    files: &lists { .factory/settings.json: { fields: { commandAllowlist: [npm *], commandDenylist: [git push *], commandBlocklist: [rm *] } } }
+  then:
+    - given: { .hostmap/settings/p.yaml: { replace: [Bash(rm *), "Bash(rm *), Read(.env)"] } }
+      expect: { exit: 1, files: *lists, findings: [{ code: lossy-field, level: refusal, field: deny }] }
+
+- name: droids, a hook and the command lists come back
+  given:
+    .factory/droids/a.md: "---\nname: a\ndescription: Runs\ntools: [Execute, ApplyPatch]\n---\nRun."
+    .factory/droids/b.md: "---\nname: b\ndescription: Reads\ntools: read-only\nmcpServers: []\n---\nRead."
+    .factory/hooks.json: '{ "Stop": [{ "hooks": [{ "type": "command", "command": "lint" }] }] }'
+    .factory/settings.json: '{ "commandAllowlist": ["npm *"], "commandDenylist": ["git push *"] }'
+  run: import factory
+  expect:
+    files:
+      .hostmap/agents/a.md: { fields: { name: a, description: Runs, tools: [Bash], x-factory: { tools+: [ApplyPatch] } } }
+      .hostmap/agents/b.md: { fields: { name: b, description: Reads, readonly: true } }
+      .hostmap/hooks/stop-lint.yaml: { fields: { event: Stop, command: lint, target: factory } }
+      .hostmap/settings/factory.yaml: { fields: { permissions: { allow: [Bash(npm *)], ask: [Bash(git push *)] } } }

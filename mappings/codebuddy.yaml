@@ -1,0 +1,108 @@
+format: 1
+host: codebuddy
+title: CodeBuddy Code
+checked: { against: second-hand }
+detect: [CODEBUDDY.md, .codebuddy]
+
+outputs:
+  dir:           { project: .codebuddy, user: ~/.codebuddy }
+  file:          { project: CODEBUDDY.md, user: <dir>/CODEBUDDY.md }
+  rules-dir:     { project: <dir>/rules }
+  agents-dir:    { project: <dir>/agents, user: <dir>/agents }
+  skills-dir:    { project: <dir>/skills, user: <dir>/skills }
+  commands-dir:  { project: <dir>/commands, user: <dir>/commands }
+  hooks-dir:     { project: <dir>/hooks, user: <dir>/hooks }
+  conf-file:     { project: <dir>/settings.json, user: <dir>/settings.json }
+  settings-file: { project: <conf-file>, user: <conf-file> }
+  hooks-file:    { project: <conf-file>, user: <conf-file> }
+  root-mcp-file: { project: .mcp.json, legacy: false }
+
+words:
+  # An agent's list takes no patterns, such as `Bash(git *)`.
+  tools: { Read: Read, Write: Write, Edit: Edit, Bash: Bash, Grep: Grep, Glob: Glob, WebFetch: WebFetch, WebSearch: WebSearch, mcp__<name>: mcp__<name> }
+  events:
+    { session-start: SessionStart, prompt-submit: UserPromptSubmit, before-tool: PreToolUse, after-tool: PostToolUse, stop: Stop, session-end: SessionEnd }
+  matchers: { any: [], shell: ^Bash$, edit: ^(Edit|Write)$, read: ^Read$, web: ^(WebFetch|WebSearch)$, "mcp:<server>": ^mcp__<server>__.*$ }
+  permissions: { <rule>: <rule> }
+
+references: { plain: "${<name>}", with-default: "${<name>:-<default>}" }
+tools: [Read, Write, Edit, Bash, Grep, Glob, WebFetch, WebSearch]
+events:
+  { PreToolUse: &tools { matcher: tools }, PostToolUse: *tools, PostToolUseFailure: *tools, PermissionRequest: *tools, PermissionDenied: *tools,
+    SessionStart: &any { matcher: any }, SessionEnd: *any, StopFailure: *any, SubagentStart: *any, SubagentStop: *any, PreCompact: *any,
+    PostCompact: *any, Notification: *any, Elicitation: *any, ElicitationResult: *any, InstructionsLoaded: *any, ConfigChange: *any,
+    FileChanged: *any, Setup: *any, UserPromptSubmit: {}, Stop: {}, TaskCreated: {}, TaskCompleted: {}, TeammateIdle: {}, CwdChanged: {},
+    WorktreeCreate: {}, WorktreeRemove: {} }
+
+routes:
+  instructions: { like: common.instructions, cases: null, import: { from: [., <dir>/CODEBUDDY.md] } }
+  model-tiers:  { like: common.model-tiers }
+  root-rule:    { like: common.inlined-rule, when: not patterns }
+  nested-rule:  { like: common.scoped-rule, when: scope and not loose_globs, section: { in: <directory>/CODEBUDDY.md } }
+  # `paths` has no effect without `alwaysApply: false`.
+  rule:
+    kind: rule
+    when: loose_globs if scope else patterns
+    file: <rules-dir>/<name>.md
+    import: { seen: enabled != false and (paths or alwaysApply != false), ignores: [enabled] }
+    fields: { description: {} }
+    cases:
+      paths:  { seen: alwaysApply == false, set: { alwaysApply: false }, means: { alwaysApply: false }, fields: { paths: { from: patterns } } }
+      always: { import-only: true, seen: alwaysApply != false, set: { alwaysApply: true, paths: [] } }
+
+  agent:
+    like: common.agent
+    fields:
+      tools:           { from: listed, via: [words: tools, non-empty, join: ", "] }
+      disallowedTools: { from: denied, via: [words: tools] }
+      skills:          { via: [join: ", "] }
+      <<: { effort: {}, mcpServers: {}, permissionMode: {}, maxTurns: {}, background: {}, initialPrompt: {}, memory: {}, hooks: {} }
+    checks:
+      name: { when: "name is matching('[0-9_]')", level: warning, code: caveat, field: name, says: codebuddy takes only letters and hyphens in an agent's name, help: rename the agent }
+  skill:
+    like: common.skill
+    fields:
+      allowed-tools: { via: [join: ", "] }
+      <<: { disable-model-invocation: {}, user-invocable: {}, context: {} }
+      agent: &forked { when: context == 'fork' }
+      hooks: *forked
+      model: { <<: *forked, via: [model] }
+  command:
+    like: common.command
+    fields: { argument-hint: {}, model: { via: [model] }, allowed-tools: { via: [join: ", "] }, disable-model-invocation: {} }
+    body: { arguments: keep }
+
+  hook:
+    like: common.command-hook
+    entry: { identity: [matcher, command, prompt] }
+    fields: { hooks: { fields: { type: { set: null, else: { set: command } }, prompt: {} } } }
+    cases:
+      other-type:
+        when: >-
+          type and type != 'command'
+          and not (type == 'prompt' and (event or on) in ['Stop', 'UserPromptSubmit', 'PreToolUse', 'stop', 'prompt-submit', 'before-tool'])
+        finding: { says: codebuddy has no hooks of type `<type>` on this event }
+  decision-script: { like: common.decision-script }
+
+  mcp:
+    like: common.typed-mcp
+    when: outputs['root-mcp-file']
+    entry: { in: <root-mcp-file> }
+    cases: { stdio: { fields: { type: { default: stdio }, cwd: { via: [references] } } } }
+    checks:
+      shared:
+        when: "'claude' in hosts and 'claude' not in readers and outputs['root-mcp-file'] == '.mcp.json'"
+        level: warning
+        code: double
+        field: double
+        says: claude reads codebuddy's `.mcp.json` too
+        effect: it gets a server that is not meant for it
+
+  permissions: { like: common.permission-lists }
+  ignore:      { like: common.read-denials }
+  model:       { like: common.model }
+  effort:      { like: common.effort, entry: { at: reasoningEffort } }
+  settings:    { like: common.native-settings }
+
+also-reads:
+  claude-servers: { path: .mcp.json, kinds: [mcp] }

@@ -1,0 +1,73 @@
+format: 1
+host: continue
+title: Continue
+checked: { against: second-hand }
+detect: [.continue, .continuerules, .continueignore]
+
+outputs:
+  dir:          { project: .continue, user: "${CONTINUE_GLOBAL_DIR:-~/.continue}" }
+  file:         { project: AGENTS.md }
+  rules-dir:    { project: <dir>/rules, user: <dir>/rules }
+  skills-dir:   { project: <dir>/skills, user: <dir>/skills }
+  commands-dir: { project: <dir>/prompts, user: <dir>/prompts }
+  mcp-dir:      { project: <dir>/mcpServers }
+  ignore-file:  { project: .continueignore }
+  agents:       { default: none, legacy: rule, values: [none, rule] }
+
+words:
+  transports: { http: streamable-http, sse: sse }
+
+references: { plain: "${{ secrets.<name> }}", also: ["${{secrets.<name>}}"] }
+
+routes:
+  instructions: { like: common.native-instructions, import: { from: [[., .continuerules]] } }
+  model-tiers:  { like: common.model-tiers, when: tiers and not legacy }
+
+  rule:
+    kind: rule
+    file: <rules-dir>/<scope>/<name>.md
+    slots: { scope: { else: { set: . } } }
+    import: { from: [<rules-dir>/**/<name>.md], seen: not invokable }
+    fields: { name: {}, description: {} }
+    cases:
+      # Without `alwaysApply`, a rule loads on a match and at no other time.
+      globs:     { when: patterns, seen: globs and not alwaysApply, uses: [alwaysApply], fields: { globs: { from: patterns } } }
+      always:    { when: always, seen: alwaysApply or (alwaysApply != false and not globs), set: { alwaysApply: true }, means: { alwaysApply: true }, drops: { globs: none } }
+      on-demand: { set: { alwaysApply: false }, means: { alwaysApply: false } }
+
+  # There are no subagents. With `agents: rule`, the model may load one's prompt as a rule.
+  agent:
+    kind: agent
+    when: outputs.agents == 'rule'
+    file: <rules-dir>/agent-<name>.md
+    import: { from: [] }
+    fields: { name: {}, description: { else: name }, alwaysApply: { set: false } }
+  skill: { like: common.skill }
+  command:
+    like: common.command
+    header-needs: null
+    import: { seen: invokable }
+    fields: { name: { via: [replace: [":", "-"]] }, invokable: { set: true } }
+
+  mcp:
+    like: common.typed-mcp
+    entry: { in: <mcp-dir>/<name>.yaml, at: "mcpServers[]", identity: [name] }
+    import: { named-by-field: true, ignores: [name, version, schema] }
+    fields: { name: {} }
+    cases:
+      stdio:  { fields: { cwd: { via: [references] } } }
+      remote: { fields: { type: { via: [words: transports] }, headers: null, requestOptions.headers: { from: headers, via: [references] } } }
+    notice: Continue's editor takes the variables of an MCP server from `.env` files, and only its CLI from the environment
+  mcp-wrapper:
+    kind: mcp
+    extra: true
+    if-absent: true
+    entry: { in: <mcp-dir>/<name>.yaml }
+    fields: { name: {}, version: { set: 0.0.1 }, schema: { set: v1 } }
+  json-mcp: { like: common.typed-mcp, entry: { in: <mcp-dir>/*.json }, import: { only: true } }
+
+  ignore: { like: common.ignore }
+
+also-reads:
+  root-rules:    { path: AGENTS.md, kinds: [rule], equivalent: always }
+  claude-skills: { path: .claude/skills/<name>/SKILL.md, kinds: [skill] }

@@ -1,0 +1,74 @@
+format: 1
+host: crush
+title: Crush
+extends: root-agents-md
+checked: { against: second-hand }
+detect: [crush.json, .crush.json, CRUSH.md, .crushignore, .crush/skills]
+
+outputs:
+  dir:           { project: .crush, user: "${XDG_CONFIG_HOME:-~/.config}/crush" }
+  file:          { user: <dir>/CRUSH.md }
+  skills-dir:    { user: <dir>/skills }
+  commands-dir:  { project: <dir>/skills, user: <dir>/skills }
+  hooks-dir:     { project: <dir>/hooks, user: <dir>/hooks }
+  mcp-file:      { project: crush.json, user: <dir>/crush.json }
+  hooks-file:    { project: <mcp-file>, user: <mcp-file> }
+  settings-file: { project: <mcp-file>, user: <mcp-file> }
+  ignore-file:   { project: .crushignore }
+  agents:        { default: none, values: [none, skill] }
+
+words:
+  events: { session-start: SessionStart, before-tool: PreToolUse, after-tool: PostToolUse, session-end: SessionEnd }
+  matchers: { any: [], shell: ^bash$, edit: ^(edit|multiedit|write)$, read: ^view$, "mcp:<server>": ^mcp_<server>_ }
+
+references: { plain: "${<name>}", with-default: "${<name>:-<default>}", also: [$<name>], expands: '\$[({A-Za-z_]' }
+tools: [bash, edit, multiedit, write, view, glob, grep, ls, fetch, download, agent]
+events:
+  { PreToolUse: &tools { matcher: tools }, PostToolUse: *tools, PostToolUseFailure: *tools, PermissionRequest: *tools, PermissionResult: *tools,
+    SessionStart: {}, SessionEnd: {}, TurnStart: {}, TurnEnd: {}, StopFailure: {}, Interrupt: {}, PreCompact: {}, PostCompact: {} }
+
+routes:
+  instructions: { import: { from: [[., CRUSH.md]] } }
+  agent: { like: common.agent-skill }
+  # A user can start a skill only if it says so.
+  skill:
+    import: { from: [[., <dir>/skills/<name>/SKILL.md]] }
+    cases:
+      user-only:
+        when: disable_model_invocation
+        set: { disable-model-invocation: true, user-invocable: true }
+        means: { disable-model-invocation: true }
+    drops: { user-invocable: none }
+  command: { like: common.command-skill, fields: { user-invocable: { set: true } } }
+
+  hook:
+    like: common.flat-command-hook
+    import: &configs { from: [[., .crush.json]], ignores: [$schema] }
+    # On any other event, a matcher is an error in the config.
+    fields: { matcher: { when: "event is matching('ToolUse|^Permission')" }, timeout: { via: [round-up] } }
+  decision-script: { like: common.decision-script }
+
+  mcp:
+    like: common.typed-mcp
+    entry: { at: mcp.<name> }
+    import: *configs
+    cases: { stdio: { set: { type: stdio }, seen: command } }
+    fields:
+      disabled:       { default: false }
+      timeout:        { when: timeout and timeout > 0, via: [scale: 0.001, round-up] }
+      enabled_tools:  { from: includeTools }
+      disabled_tools: { from: excludeTools }
+    extras:
+      only: [oauth, oauth_client_id, oauth_client_secret, oauth_callback_port, sessionless, channel_enabled, channel_reply]
+
+  ignore:   { like: common.ignore }
+  settings: { like: common.native-settings }
+
+also-reads:
+  claude-md:     { path: CLAUDE.md, kinds: [instructions, rule] }
+  gemini-md:     { path: GEMINI.md, kinds: [instructions, rule] }
+  copilot-md:    { path: .github/copilot-instructions.md, kinds: [instructions, rule] }
+  # All of them, whatever their conditions.
+  cursor-rules:  { path: .cursor/rules/<name>.mdc, kinds: [rule] }
+  claude-skills: { path: .claude/skills/<name>/SKILL.md, kinds: [skill], overlap: one-wins }
+  cursor-skills: { path: .cursor/skills/<name>/SKILL.md, kinds: [skill], overlap: one-wins }

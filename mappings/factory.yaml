@@ -1,0 +1,72 @@
+format: 1
+host: factory
+title: Factory Droid
+aliases: [droid]
+extends: agents-md
+checked: { against: second-hand }
+detect: [.factory]
+
+outputs:
+  dir:           { project: .factory, user: ~/.factory }
+  file:          { user: <dir>/AGENTS.md }
+  skills-dir:    { user: <dir>/skills }
+  agents-dir:    { project: <dir>/droids, user: <dir>/droids }
+  commands-dir:  { project: <dir>/commands, user: <dir>/commands }
+  hooks-dir:     { project: <dir>/hooks, user: <dir>/hooks }
+  hooks-file:    { project: <dir>/hooks.json, user: <dir>/hooks.json }
+  mcp-file:      { project: <dir>/mcp.json, user: <dir>/mcp.json }
+  conf-file:     { project: <dir>/settings.json, user: <dir>/settings.json }
+  settings-file: { project: <conf-file>, user: <conf-file> }
+
+words:
+  # One unknown name voids an agent. Every agent has `TodoWrite` and `Skill`.
+  tools: { Read: Read, LS: LS, Grep: Grep, Glob: Glob, Edit: Edit, Write: Create, Bash: Execute, WebFetch: FetchUrl, WebSearch: WebSearch, TodoWrite: [], Skill: [] }
+  events:
+    { session-start: SessionStart, prompt-submit: UserPromptSubmit, before-tool: PreToolUse, after-tool: PostToolUse, stop: Stop, session-end: SessionEnd }
+  failure: { "true": block }
+  matchers: { any: [], shell: ^Execute$, edit: ^(Create|Edit|ApplyPatch)$, read: ^Read$, web: ^(FetchUrl|WebSearch)$ }
+  permissions:
+    Bash(<words> *): <words> *
+    Bash(<words>): { wider: <words> }
+
+models: { takes: '^(inherit|(claude|gpt|gemini)-.*)$' }
+references: { plain: "${<name>}", in: [env, headers] }
+project-variable: FACTORY_PROJECT_DIR
+tools: [Execute, Create, Edit, ApplyPatch, Read, LS, Grep, Glob, FetchUrl, WebSearch, Task, TodoWrite, Skill, Bash, Write, WebFetch]
+events:
+  { PreToolUse: { matcher: tools }, PostToolUse: { matcher: tools }, PreCompact: &any { matcher: any }, SessionStart: *any, SessionEnd: {},
+    UserPromptSubmit: {}, Notification: {}, Stop: {}, SubagentStop: {} }
+
+routes:
+  agent:
+    like: common.agent
+    cases:
+      listed:   { when: not readonly or allowed is defined, fields: { tools: { from: allowed, via: [words: tools, non-empty] }, mcpServers: {} } }
+      readonly: { seen: tools == 'read-only', set: { tools: read-only }, means: { readonly: true }, fields: { mcpServers: { else: { set: [] } } } }
+    fields: { reasoningEffort: { from: effort, when: "effort in ['low', 'medium', 'high']" } }
+  skill:
+    when: not scope
+    import: { from: [[., <dir>/skills/<name>/SKILL.md]] }
+    fields: { disable-model-invocation: {} }
+  scoped-skill: { like: common.skill, when: scope, folder: <scope>/<dir>/skills/<name>/SKILL.md, fields: { disable-model-invocation: {} }, import: { from: [] } }
+  command: { like: common.command, fields: { argument-hint: {} }, body: { arguments: keep } }
+
+  hook:
+    like: common.command-hook
+    entry: { at: "<event>[]" }
+    import: { from: [., <dir>/hooks/hooks.json] }
+    fields: { hooks: { fields: { onFailure: { from: failClosed, when: failClosed, via: [words: failure] } } } }
+  decision-script: { like: common.decision-script }
+
+  mcp:
+    like: common.typed-mcp
+    cases: { stdio: { fields: { type: { default: stdio } } }, remote: { fields: { oauth: {} } } }
+    fields: { disabled: { default: false }, timeout: {}, enabledTools: { from: includeTools }, disabledTools: { from: excludeTools } }
+
+  # The denylist only asks.
+  allow: { like: common.permission-lists, effects: [allow], entry: { at: "commandAllowlist[]" }, drops: { ask: warning, deny: refusal, protected: warning } }
+  ask:   { like: common.permission-lists, effects: [ask], entry: { at: "commandDenylist[]" }, drops: { allow: warning, deny: refusal, protected: warning } }
+  deny:  { like: common.permission-lists, effects: [deny], entry: { at: "commandBlocklist[]" }, drops: { allow: warning, ask: warning, protected: warning } }
+  model:    { like: common.model }
+  effort:   { like: common.effort, entry: { at: reasoningEffort } }
+  settings: { like: common.native-settings, entry: { lists: [command<list>list] } }

@@ -1,0 +1,143 @@
+# Devin Local and Devin CLI. The files of the older agent, Cascade, are only imported.
+format: 1
+host: windsurf
+title: Windsurf (Devin Desktop)
+aliases: [devin]
+checked: { against: second-hand }
+detect: [.devin, .windsurf, .windsurfrules, .devinignore]
+
+outputs:
+  dir:           { project: .devin, user: ~/.config/devin }
+  file:          { project: AGENTS.md, user: <dir>/AGENTS.md }
+  rules-dir:     { project: <dir>/rules, user: ~/.devin/rules }
+  agents-dir:    { project: <dir>/agents, user: <dir>/agents }
+  skills-dir:    { project: .agents/skills, user: <dir>/skills }
+  commands-dir:  { project: <dir>/skills, user: <dir>/skills }
+  hooks-dir:     { project: <dir>/hooks }
+  hooks-file:    { project: <dir>/hooks.v1.json }
+  mcp-file:      { project: <dir>/mcp_config.json, user: <dir>/mcp_config.json }
+  conf-file:     { project: <dir>/config.json, user: <dir>/config.json }
+  settings-file: { project: <conf-file>, user: <conf-file> }
+  ignore-file:   { project: .devinignore, user: ~/.codeium/.codeiumignore }
+
+words:
+  tools: { Read: read, Write: write, Edit: edit, Glob: glob, Grep: grep, Bash: exec, WebSearch: web_search, mcp__<server>__<tool>: mcp__<server>__<tool> }
+  events:
+    { session-start: SessionStart, prompt-submit: UserPromptSubmit, before-tool: PreToolUse, after-tool: PostToolUse, stop: Stop, session-end: SessionEnd }
+  matchers:
+    { any: [], shell: ^exec$, edit: ^(edit|write|apply_patch)$, read: ^read$, web: ^(webfetch|web_search)$, "mcp:<server>": ^mcp__<server>__ }
+  permissions:
+    Bash: exec
+    Bash(<words> *): Exec(<words>)
+    Bash(<words>): { wider: Exec(<words>) }
+    Read: read
+    Read(//<path>): Read(/<path>)
+    Read(/<path>): Read(<path>)
+    Read(<file>): [Read(<file>), Read(**/<file>)]
+    Read(<path>): Read(<path>)
+    Edit: [edit, Write(**)]
+    Edit(//<path>): Write(/<path>)
+    Edit(/<path>): Write(<path>)
+    Edit(<file>): [Write(<file>), Write(**/<file>)]
+    Edit(<path>): Write(<path>)
+    Glob: glob
+    Grep: grep
+    WebFetch: Fetch(domain:*)
+    WebFetch(domain:<host>): Fetch(domain:<host>)
+    WebSearch: web_search
+    mcp__<server>__<tool>: mcp__<server>__<tool>
+    mcp__<server>: mcp__<server>__*
+
+phrases: { skill: /<name> }
+references: { plain: "${env:<name>}" }
+project-variable: DEVIN_PROJECT_DIR
+tools: [read, write, edit, apply_patch, glob, grep, exec, webfetch, web_search]
+events:
+  { PreToolUse: &tools { matcher: tools }, PostToolUse: *tools, PermissionRequest: *tools, PreCompact: &cause { matcher: [manual, auto] },
+    PostCompact: *cause, PostCompaction: {}, UserPromptSubmit: {}, Stop: {}, SessionStart: {}, SessionEnd: {} }
+
+routes:
+  instructions: { like: common.instructions, cases: null, import: { from: [[., .windsurfrules]] } }
+  model-tiers:  { like: common.model-tiers }
+  nested-file:  { like: common.scoped-rule, when: null, import: { only: true } }
+
+  rule:
+    kind: rule
+    file: <scope>/<rules-dir>/<name>.md
+    # It is not known where a nested rule's globs start, so a rule that has any stays in the root.
+    slots: { scope: { when: scope and patterns | length == 1, else: { set: . } } }
+    import: { from: [[., <scope>/.windsurf/rules/<name>.md]] }
+    fields: { description: {} }
+    drops: { globs: none }
+    cases:
+      always:
+        when: patterns | length == 1 if scope else always
+        seen: not trigger or trigger == 'always_on'
+        set: { trigger: always_on }
+        means: { alwaysApply: true }
+      glob:   { when: patterns, set: { trigger: glob }, means: { alwaysApply: false }, fields: { globs: { from: patterns } } }
+      model:  { when: description, set: { trigger: model_decision }, means: { alwaysApply: false } }
+      manual: { set: { trigger: manual }, means: { alwaysApply: false } }
+
+  agent:
+    like: common.agent
+    import: { from: [[., <agents-dir>/<name>/AGENT.md]] }
+    fields: { allowed-tools: { from: allowed, via: [words: tools, non-empty] } }
+
+  skill:
+    like: common.skill
+    import: { from: [[., <dir>/skills/<name>/SKILL.md, .windsurf/skills/<name>/SKILL.md]] }
+    fields: { argument-hint: {}, model: { via: [model] } }
+    cases:
+      both:  { when: not disable_model_invocation and user_invocable != false }
+      user:  { when: disable_model_invocation, set: { triggers: [user] }, means: { disable-model-invocation: true } }
+      model: { set: { triggers: [model] }, means: { user-invocable: false } }
+  command:
+    like: common.command-skill
+    fields: { disable-model-invocation: null, triggers: { set: [user] }, argument-hint: {}, model: { via: [model] } }
+  workflow: { like: common.command, file: .windsurf/workflows/<name>.md, import: { only: true } }
+
+  hook:
+    like: common.command-hook
+    entry: { at: "<event>[]", identity: [matcher, command, prompt] }
+    fields: { hooks: { fields: { type: { set: null, else: { set: command } }, prompt: {} } } }
+    cases: { other-type: { when: "type and type not in ['command', 'prompt']" } }
+  decision-script: { like: common.decision-script }
+
+  mcp:
+    like: common.mcp
+    cases: { remote: { fields: { transport: { from: type, default: http } }, means: null } }
+    fields: { disabled: { default: false }, disabledTools: { from: excludeTools } }
+
+  ignore:
+    like: common.ignore
+    import: { from: [[., .codeiumignore]] }
+    checks:
+      tools: { level: note, code: caveat, says: windsurf keeps ignored files out of its index only, help: deny `Read` for them too }
+  permissions: { like: common.permission-lists }
+  settings:    { like: common.native-settings }
+
+also-reads:
+  root-rules:    { path: AGENTS.md, kinds: [rule], equivalent: always }
+  nested-rules:  { path: <directory>/AGENTS.md, kinds: [rule], equivalent: not loose_globs }
+  claude-md:     { path: CLAUDE.md, kinds: [instructions, rule] }
+  cursor-rules:  { path: .cursor/rules/<name>.mdc, kinds: [rule] }
+  shared-agents: { path: .agents/agents/<name>.md, kinds: [agent] }
+  claude-agents: { path: .claude/agents/<name>.md, kinds: [agent] }
+  claude-commands: { path: .claude/commands/<name>.md, kinds: [command] }
+  # Claude's names of tools match nothing here, so a hook for some tools needs a copy of its own.
+  claude-hooks:
+    path: .claude/settings.json
+    kinds: [hook]
+    when: >-
+      (match or matcher or 'any') is matching('^(any$|[.]?[*]$|mcp)')
+      and (on or event in ['PreToolUse', 'PostToolUse', 'PermissionRequest', 'UserPromptSubmit', 'Stop', 'SessionStart', 'SessionEnd'])
+    equivalent: "true"
+
+releases:
+  <3000.11.92:
+    why: There are no `PreCompact` and `PostCompact` events.
+    events: { PreCompact: null, PostCompact: null }
+  <3000.11.1:
+    why: An agent's `allowed-tools` has no `write`; `edit` stands for both.
+    words: { tools: { Write: edit } }
