@@ -1,0 +1,18 @@
+- name: an agent gets Kiro's tool groups, and a prompt has no frontmatter
+  given:
+    .hostmap/agents/a.md: &agent "---\nname: a\ndescription: Runs\ntools: [Bash, mcp__db__query]\n---\nRun."
+    .hostmap/commands/fix.md: &command Fix $0 of $ARGUMENTS.
+  expect:
+    files: &native
+      .kiro/agents/a.md: "---\nname: a\ndescription: Runs\ntools: [shell, '@db/query']\n---\nRun."
+      .kiro/prompts/fix.md: Fix ${1} of $ARGUMENTS.
+
+- name: import reads them back
+  given: *native
+  run: import kiro
+  expect: { files: { .hostmap/agents/a.md: *agent, .hostmap/commands/fix.md: *command } }
+
+- name: import reads an agent in JSON
+  given: { .kiro/agents/a.json: '{ "name": "a", "description": "Runs", "tools": ["shell", "@db/query"], "prompt": "Run." }' }
+  run: import kiro
+  expect: { files: { .hostmap/agents/a.md: *agent } }

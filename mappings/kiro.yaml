@@ -1,0 +1,119 @@
+format: 1
+host: kiro
+title: Kiro
+checked: { against: second-hand }
+detect: [.kiro, .kiroignore]
+
+outputs:
+  dir:           { project: .kiro, user: "${KIRO_HOME:-~/.kiro}" }
+  file:          { project: AGENTS.md, user: <dir>/steering/AGENTS.md }
+  rules-dir:     { project: <dir>/steering, user: <dir>/steering }
+  agents-dir:    { project: <dir>/agents, user: <dir>/agents }
+  skills-dir:    { project: <dir>/skills, user: <dir>/skills }
+  commands-dir:  { project: <dir>/prompts, user: <dir>/prompts }
+  hooks-dir:     { project: <dir>/hooks, user: <dir>/hooks }
+  scripts-dir:   { project: <dir>/scripts, user: <dir>/scripts }
+  mcp-file:      { project: <dir>/settings/mcp.json, user: <dir>/settings/mcp.json }
+  settings-file: { project: <dir>/settings/cli.json, user: <dir>/settings/cli.json }
+  ignore-file:   { project: .kiroignore, user: <dir>/settings/kiroignore }
+  rules-file:    {}
+
+words:
+  tools: { Read: read, Grep: read, Glob: read, Write: write, Edit: write, Bash: shell, WebFetch: web, WebSearch: web,
+           mcp__<server>__<tool>: "@<server>/<tool>", mcp__<file>: "@<file>" }
+  events: { session-start: SessionStart, prompt-submit: UserPromptSubmit, before-tool: PreToolUse, after-tool: PostToolUse, stop: Stop }
+  matchers:
+    any: []
+    shell: ^(execute_bash|execute_pwsh)$
+    edit: ^(fs_write|fs_append|str_replace|delete_file)$
+    read: ^(read_file|list_directory|file_search|grep_search)$
+    web: ^(web_fetch|remote_web_search)$
+    mcp:<server>: "@<server>/*"
+
+models: { takes: ^claude- }
+references: { plain: "${<name>}", in: [env, headers] }
+
+tools: [read_file, list_directory, file_search, grep_search, fs_write, fs_append, str_replace, delete_file,
+        execute_bash, execute_pwsh, web_fetch, remote_web_search]
+events: { PreToolUse: { matcher: tools }, PostToolUse: { matcher: tools }, SessionStart: {}, UserPromptSubmit: {}, Stop: {},
+          PreCompact: {}, PostCompact: {}, PreTaskExec: {}, PostTaskExec: {},
+          PostFileCreate: { matcher: any }, PostFileSave: { matcher: any }, PostFileDelete: { matcher: any } }
+
+routes:
+  instructions: { like: common.instructions }
+  model-tiers:  { like: common.model-tiers }
+  skill:        { like: common.skill }
+
+  rule:
+    kind: rule
+    file: <rules-dir>/<name>.md
+    cases:
+      files:
+        when: patterns
+        set: { inclusion: fileMatch }
+        means: { alwaysApply: false }
+        fields: { fileMatchPattern: { from: patterns } }
+      always: { when: always, seen: not inclusion, set: { inclusion: always }, means: { alwaysApply: true }, drops: { globs: none } }
+      auto:   { when: description, set: { inclusion: auto }, means: { alwaysApply: false }, fields: { name: {}, description: {} } }
+      manual: { set: { inclusion: manual }, means: { alwaysApply: false } }
+
+  agent:
+    like: common.agent
+    import: { from: [[., <agents-dir>/<name>.json]] }
+    fields: { tools: { from: allowed, via: [words: tools] } }
+    body: { key: prompt }
+
+  command:
+    like: common.command
+    fields: { description: null }
+    header-needs: null
+    body: { arguments: keep, argument: "${<position>}" }
+
+  hook:
+    kind: hook
+    file: <hooks-dir>/<name>.json
+    fields:
+      version: { set: v1 }
+      hooks:
+        each: handlers
+        fields:
+          name:    { from: handler_name }
+          trigger: { from: event, via: [event: keep], else: { from: "on", via: [words: events] } }
+          matcher: { via: [matcher], else: { from: match, via: [words: matchers] } }
+          action.type: { set: command }
+          action.command:
+            when: not decision
+            from: line
+            via: [scripts: <scripts-dir>]
+            else: { from: line, via: [scripts: <scripts-dir>, wrap: sh <scripts-dir>/hostmap-decision.sh <command>] }
+          timeout: {}
+          enabled: { from: disabled, via: [not], default: true }
+    uses: [decision]
+    extras: { at: hooks }
+    cases:
+      other-type:
+        when: type and type != 'command'
+        skip: true
+        finding: { level: warning, code: unsupported, field: type, says: kiro gets no hooks of type `<type>` }
+    checks:
+      cannot-block:
+        when: on in ['prompt-submit', 'after-tool', 'stop']
+        level: note
+        code: caveat
+        field: "on"
+        says: kiro blocks on exit code 2 only before a tool
+  decision-script: { like: common.decision-script, file: <scripts-dir>/hostmap-decision.sh }
+
+  mcp:
+    like: common.mcp
+    cases: { remote: { fields: { oauth: {} } } }
+    fields: { disabled: { default: false }, disabledTools: { from: excludeTools } }
+    unknown: [autoApprove, oauthScopes]
+
+  ignore:   { like: common.ignore, notice: Kiro's IDE obeys `.kiroignore` only if `kiroAgent.agentIgnoreFiles` lists it }
+  model:    { like: common.model, entry: { at: 'chat\.defaultModel' } }
+  settings: { like: common.native-settings }
+
+also-reads:
+  root-rules:   { path: AGENTS.md, kinds: [rule], equivalent: always }
+  nested-rules: { path: <directory>/AGENTS.md, kinds: [rule] }

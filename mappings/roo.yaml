@@ -1,0 +1,60 @@
+# Its fork Zoo Code reads the same files.
+format: 1
+host: roo
+title: Roo Code
+aliases: [roo-code]
+checked: { against: second-hand }
+detect: [.roo, .roomodes, .roorules, .rooignore]
+
+outputs:
+  dir:          { project: .roo, user: ~/.roo }
+  file:         { project: AGENTS.md, user: <dir>/rules/AGENTS.md }
+  rules-dir:    { project: <dir>/rules, user: <dir>/rules }
+  agents-file:  { project: .roomodes }
+  skills-dir:   { project: <dir>/skills, user: <dir>/skills }
+  commands-dir: { project: <dir>/commands, user: <dir>/commands }
+  mcp-file:     { project: <dir>/mcp.json }
+  ignore-file:  { project: .rooignore }
+  rules-file:   {}
+
+words:
+  tools: { Read: read, Grep: read, Glob: read, Edit: edit, Write: edit, Bash: command }
+  transports: { http: streamable-http, sse: sse }
+
+references: { plain: "${env:<name>}", native: [workspaceFolder] }
+
+routes:
+  instructions: { like: common.instructions, import: { from: [[., .roorules], AGENT.md] } }
+  model-tiers:  { like: common.model-tiers }
+  rule:         { like: common.plain-rule, when: null, import: { from: [<rules-dir>/**/<name>.md] } }
+  skill:        { like: common.skill }
+  command:      { like: common.command, fields: { argument-hint: {} } }
+  ignore:       { like: common.ignore }
+
+  agent:
+    kind: agent
+    when: outputs['agents-file']
+    entry: { in: <agents-file>, at: "customModes[]", identity: [slug] }
+    as: yaml
+    import: { named-by-field: true }
+    fields:
+      slug:        { from: name, via: [kebab] }
+      name:        { set: <name> }
+      description: {}
+      # A mode has only the groups that it lists.
+      groups:      { from: allowed, via: [words: tools], else: { set: [read, edit, command, mcp] } }
+    body: { key: roleDefinition }
+
+  mcp:
+    like: common.typed-mcp
+    cases:
+      stdio:  { fields: { cwd: { via: [references] } } }
+      remote: { fields: { type: { via: [words: transports] } } }
+    fields:
+      disabled:      { default: false }
+      # Outside this range, Roo rejects the server.
+      timeout:       { when: timeout and 1000 <= timeout <= 3600000, via: [scale: 0.001] }
+      disabledTools: { from: excludeTools }
+
+also-reads:
+  root-rules: { path: AGENTS.md, kinds: [rule], equivalent: "true" }
