@@ -11,8 +11,8 @@ use crate::suggest;
 use crate::table::HostId;
 use crate::translate::{derived_names, field_behind};
 
-const GLOBALS: [&str; 10] =
-    ["name", "nested", "readers", "x", "host", "hosts", "outputs", "legacy", "tiers", "overlay"];
+const GLOBALS: [&str; 11] =
+    ["settings", "name", "nested", "readers", "x", "host", "hosts", "outputs", "legacy", "tiers", "overlay"];
 const FUNCTIONS: [&str; 3] = ["range", "dict", "namespace"];
 const RULE_PARTS: [&str; 5] = ["effect", "rule", "tool", "pattern", "argv"];
 

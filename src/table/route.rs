@@ -332,17 +332,21 @@ impl Route {
 }
 
 impl Body {
-    /// The keys down to the body in a map. A placeholder stands for the first key there that holds a map.
+    /// The keys down to the body in a map. A placeholder stands for the map there that has the body, or else the first.
     pub fn address(&self, fields: &Map) -> Option<Vec<String>> {
         let mut keys = Vec::new();
-        for key in Address::split(self.key.as_ref()?) {
+        let written = Address::split(self.key.as_ref()?);
+        for key in &written {
             let level = if keys.is_empty() {
                 Some(fields)
             } else {
                 value::get(fields, &keys).and_then(Value::as_object)
             };
-            let first_map = || level?.iter().find(|(_, value)| value.is_object()).map(|(key, _)| key.clone());
-            keys.push(if key.starts_with('<') { first_map()? } else { key });
+            let maps = || level.into_iter().flatten().filter(|(_, value)| value.is_object());
+            let holder =
+                || maps().find(|(_, map)| written.last().is_some_and(|last| map.get(last).is_some()));
+            let key = if key.starts_with('<') { holder().or_else(|| maps().next())?.0 } else { key };
+            keys.push(key.clone());
         }
         Some(keys)
     }

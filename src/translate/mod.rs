@@ -158,6 +158,14 @@ pub fn render<'a>(
     Ok(Rendering { route, path: piece.path.clone(), fields, keys, body })
 }
 
+/// The `x-<host>` keys of all settings specs. Of two with one key, the later wins.
+fn native_settings(project: &Project, host: &Host) -> Map {
+    let specs =
+        project.specs.iter().filter(|spec| spec.kind == Kind::Settings && spec.filter.admits(&host.id));
+    let overrides = specs.flat_map(|spec| &spec.overrides).filter(|(name, _)| *name == host.id);
+    overrides.flat_map(|(_, keys)| keys.clone()).collect()
+}
+
 impl<'a> Context<'a> {
     fn new(project: &'a Project, host: &'a Host) -> Self {
         let described =
@@ -171,6 +179,7 @@ impl<'a> Context<'a> {
             ),
             ("outputs".to_owned(), host.outputs.clone()),
             ("legacy".to_owned(), (project.config.layout == Layout::Legacy).into()),
+            ("settings".to_owned(), native_settings(project, host).into()),
             ("tiers".to_owned(), project.config.models.iter().filter_map(described).collect()),
         ]);
         Self { project, host, globals }

@@ -197,3 +197,16 @@
     .hostmap/mappings/acme.yaml: "{ format: 1, outputs: { mcp-file: { project: acme.json } }, references: { expands: ^! }, routes: { mcp: { like: common.mcp } } }"
     .hostmap/mcps/a.yaml: "{ command: a, env: { MODE: '!fast' } }"
   expect: { findings: [{ code: caveat, field: env }] }
+
+- name: a route of any kind can read the host's native settings
+  given:
+    hostmap.yaml: *config
+    .hostmap/mappings/acme.yaml: |
+      format: 1
+      routes:
+        rule: { kind: rule, file: .acme/<name>.md, fields: { team: { from: settings.team.name } } }
+        settings: { kind: settings, entry: { in: acme.json }, uses: [x.team] }
+    .hostmap/settings/a.yaml: "x-acme: { team: { name: old } }"
+    .hostmap/settings/b.yaml: "x-acme: { team: { name: new } }"
+    .hostmap/rules/r.md: R.
+  expect: { files: { .acme/r.md: { fields: { team: new } }, acme.json: null } }
