@@ -10,6 +10,8 @@ outputs:
   file:          { user: <dir>/AGENTS.md }
   mcp-file:      { project: <dir>/settings.json, user: <dir>/settings.json }
   settings-file: { project: <mcp-file>, user: <mcp-file> }
+  setup-file:    { project: .agents/setup }
+  environment-file: { project: <dir>/services.yaml }
   agents:        { default: none, values: [none, skill] }
 
 references: { plain: "${<name>}", in: [url, headers] }
@@ -23,6 +25,16 @@ routes:
     notice: Amp starts a project's MCP server only after you approve it
   # Its tools change their names between releases, so a portable `deny` could miss them.
   settings: { like: common.native-settings, entry: { lists: [amp\.tools\.disable] } }
+
+  install: { like: common.install-script }
+  service:
+    kind: environment
+    each: processes
+    entry: { in: <environment-file>, at: services.<name> }
+    slots: { name: { via: [kebab] } }
+    value: { from: definition }
+    checks:
+      name: { when: name | length > 32, level: warning, code: caveat, field: terminals, says: amp takes at most 32 characters in a service's name }
 
 also-reads:
   claude-skills: { path: .claude/skills/<name>/SKILL.md, kinds: [skill], overlap: one-wins }

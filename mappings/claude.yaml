@@ -19,6 +19,7 @@ outputs:
   rules-file:   {}
   rules-mode:   { default: native, values: [native, import] }
   settings:     { default: {} }
+  environment-file: { project: <dir>/launch.json }
 
 words:
   events:
@@ -265,6 +266,24 @@ routes:
   settings:    { like: common.native-settings }
   ignore:      { like: common.read-denials }
 
+  launch:
+    kind: environment
+    each: launches
+    entry: { in: <environment-file>, at: "configurations[]", identity: [name] }
+    fields: { name: {}, runtimeExecutable: { from: program }, runtimeArgs: { from: args }, cwd: {}, env: {}, port: {}, autoPort: { from: auto-port }, url: {} }
+    extras: { only: [] }
+    import: { ignores: [version] }
+  launch-version: { like: common.hooks-version, kind: environment, when: launches, entry: { in: <environment-file> }, value: { set: 0.0.1 } }
+  # There is no setup step, so a hook runs it. `x-claude: { setup: false }` turns that off.
+  setup:
+    kind: environment
+    when: setup
+    entry: { in: <hooks-file>, at: "hooks.SessionStart[]", items: hooks, identity: [matcher, command] }
+    value: { set: { hooks: [{ type: command, command: 'sh "$CLAUDE_PROJECT_DIR"/<hooks-dir>/hostmap-setup.sh' }] } }
+    uses: [setup]
+    import: { from: [] }
+  setup-script: { kind: environment, when: setup, extra: true, file: <hooks-dir>/hostmap-setup.sh, template: worktree-setup.sh }
+
   overlay-memory:      { overlay: claude/CLAUDE.md, file: <dir>/CLAUDE.md }
   overlay-readme:      { overlay: claude/README.md, file: <dir>/README.md }
   overlay-status-line: { overlay: claude/statusline.sh, file: <dir>/statusline.sh }
@@ -326,4 +345,4 @@ releases:
     routes: { agent: null }
   <1.0.38:
     why: There are no hooks.
-    routes: { hook: null, decision-script: null, target-variable: null }
+    routes: { hook: null, decision-script: null, target-variable: null, setup: null, setup-script: null }

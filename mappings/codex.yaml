@@ -21,6 +21,7 @@ outputs:
   exec-policies-from-permissions: { default: true, legacy: false }
   exec-policies: { default: [] }
   config:        { default: {} }
+  environment-file: { project: <dir>/environments/environment.toml }
 
 words:
   models: { sol: gpt-6.1-sol, terra: gpt-6.1-terra, luna: gpt-6-luna, astra: gpt-6-astra }
@@ -259,6 +260,36 @@ routes:
         hooks: [{ type: command, command: 'sh "$(git rev-parse --show-toplevel)"/<hooks-dir>/hostmap-protect-<name>.sh' }]
     uses: [protected]
   protect-script: { like: common.protect-script }
+
+  review: { like: common.review, section: { in: <scope>/AGENTS.md, title: "## Code Review Rules", headings: 3 }, limits: [instructions] }
+
+  setup:
+    kind: environment
+    entry: { in: <environment-file>, at: setup.script }
+    value: { from: setup, via: [join: "\n"] }
+    import: { ignores: [version, name] }
+  setup-windows: { like: setup, entry: { at: setup.win32.script }, value: { from: setup-windows } }
+  cleanup:       { like: setup, entry: { at: cleanup.script }, value: { from: cleanup } }
+  action:
+    kind: environment
+    each: launches
+    entry: { in: <environment-file>, at: "actions[]", identity: [name] }
+    fields: { name: {}, icon: { else: { set: run } }, command: { from: line } }
+    extras: { only: [] }
+    cases:
+      no-command:
+        when: not line
+        skip: true
+        finding: { level: note, code: lossy-field, field: dev-commands, says: "codex has no action for `<name>`, which runs nothing" }
+    checks:
+      preview: { when: port or url, level: note, code: lossy-field, field: dev-commands, says: "codex has no preview, so it takes no `port` or `url`" }
+  environment-head:
+    kind: environment
+    when: setup or setup_windows or cleanup or launches
+    extra: true
+    if-absent: true
+    entry: { in: <environment-file> }
+    fields: { version: { set: 1 }, name: { set: default } }
 
 releases:
   <0.155.0:

@@ -204,7 +204,7 @@ routes:
       name:        { via: [kebab] }
       description: { else: name }
       disable-model-invocation: { set: true }
-    uses: [disable-model-invocation]
+    drops: { disable-model-invocation: none }
 
   # Servers under `mcpServers`, where a remote one has `type: http` or `type: sse`.
   typed-mcp:
@@ -357,3 +357,22 @@ routes:
         says: <host> takes ignore patterns as read denials, which have no exceptions
         effect: "`<negations>` is not written, so those files stay unreadable"
         help: narrow the other patterns instead
+
+  # Review guidance in a file of each folder. Tables give `section.in`.
+  review:
+    kind: review
+    section: { in: <scope>/<review-file> }
+    slots:
+      scope: { else: { set: . } }
+
+  # The script that prepares a cloud sandbox.
+  install-script:
+    kind: environment
+    when: install
+    file: <setup-file>
+    as: text
+    executable: true
+    template: install.sh
+    uses: [install]
+    extras: { only: [] }
+    import: { section: '(?s)^(?:#!/usr/bin/env bash\n)?(?<install>.*)$' }

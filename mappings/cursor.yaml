@@ -16,6 +16,9 @@ outputs:
   mcp-file:      { project: <dir>/mcp.json }
   settings-file: { project: <dir>/cli.json }
   ignore-file:   { project: .cursorignore }
+  review-file:   { default: BUGBOT.md }
+  worktrees-file:   { project: <dir>/worktrees.json }
+  environment-file: { project: <dir>/environment.json }
 
 words:
   events:
@@ -77,6 +80,9 @@ events:
   sessionEnd: {}
   preCompact: {}
   workspaceOpen: {}
+
+limits:
+  review-size: { most: 30000, unit: characters, effect: Bugbot cuts off the rest, help: move checks into the folders that they are for }
 
 routes:
   instructions:
@@ -221,6 +227,14 @@ routes:
     value: { set: [] }
   deny-list: { like: allow-list, entry: { at: permissions.deny } }
   settings: { like: common.native-settings }
+
+  review: { like: common.review, section: { in: <scope>/<dir>/<review-file> }, limits: [review-size] }
+
+  setup:         { kind: environment, entry: { in: <worktrees-file>, at: setup-worktree }, value: { from: setup } }
+  setup-windows: { like: setup, entry: { at: setup-worktree-windows }, value: { from: setup-windows } }
+  install:       { kind: environment, entry: { in: <environment-file>, at: install }, value: { from: install } }
+  terminals:     { like: install, entry: { at: terminals }, value: { from: terminals } }
+  environment:   { kind: environment, entry: { in: <environment-file> }, unknown: keep, uses: [setup, setup-windows, install, terminals] }
 
 also-reads:
   root-rules:    { path: AGENTS.md, kinds: [rule], equivalent: always }

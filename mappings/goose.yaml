@@ -14,6 +14,7 @@ outputs:
   hooks-dir:  { project: <plugin-dir>/hooks, user: <plugin-dir>/hooks }
   hooks-file: { project: <hooks-dir>/hooks.json, user: <hooks-dir>/hooks.json }
   mcp-file:   { project: <plugin-dir>/.mcp.json, user: <plugin-dir>/.mcp.json }
+  review-file: { project: .agents/REVIEW.md }
 
 words:
   events:
@@ -71,3 +72,8 @@ routes:
 
 also-reads:
   claude-skills: { path: .claude/skills/<name>/SKILL.md, kinds: [skill], overlap: one-wins }
+
+releases:
+  <1.60.0:
+    why: There are reviews, which read `.agents/REVIEW.md`.
+    routes: { review: { like: common.review } }

@@ -9,6 +9,7 @@ outputs:
   dir:        { project: .openhands }
   agents-dir: { project: .agents/agents, user: ~/.agents/agents }
   hooks-dir:  { project: <dir>/hooks }
+  setup-file: { project: <dir>/setup.sh }
   hooks-file: { project: <dir>/hooks.json }
 
 words:
@@ -41,6 +42,8 @@ routes:
     import: { from: [[., <dir>/skills/<name>/SKILL.md]] }
     fields: { disable-model-invocation: {} }
   flat-skill: { kind: skill, file: <skills-dir>/<name>.md, fields: { description: {} }, import: { only: true, from: *flat, seen: triggers } }
+
+  install: { like: common.install-script }
 
   agent:
     like: common.agent

@@ -135,6 +135,17 @@ kinds:
     protected: { widens: true, effect: "access widens: these paths can be edited" }
   ignore:
     description: { shape: text, loss: none }
+  review:
+    description: { shape: text, loss: none }
+    scope: { shape: text, effect: the checks apply to every change }
+  environment:
+    description: { shape: text, loss: none }
+    setup: { shape: list, default: false, effect: a new worktree is not prepared }
+    setup-windows: { shape: list, loss: note }
+    cleanup: { shape: list, effect: nothing runs when a worktree is removed }
+    install: { shape: text, effect: a sandbox starts without this step }
+    terminals: { default: [], loss: note }
+    dev-commands: { default: [], loss: note }
 
 # Keys whose unquoted values are taken as they stand, even where that is not valid YAML.
 prose-keys: [description, argument-hint, when_to_use, globs, paths]

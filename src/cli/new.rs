@@ -14,6 +14,7 @@ pub struct Args {
     #[arg(default_value_if("kind", "instructions", "instructions"), required_if_eq_any = [
         ("kind", "rule"), ("kind", "agent"), ("kind", "skill"), ("kind", "command"),
         ("kind", "hook"), ("kind", "mcp"), ("kind", "settings"), ("kind", "ignore"),
+        ("kind", "review"), ("kind", "environment"),
     ])]
     name: Option<String>,
 }

@@ -25,7 +25,7 @@ const KEYS: [&str; 15] = [
     "sync.output-manifest",
 ];
 
-const FOLDERS: [&str; 4] = ["reviews", "environments", "local", "packs"];
+const FOLDERS: [&str; 2] = ["local", "packs"];
 const FILES: [&str; 2] = ["hostmap.local.yaml", "agnostic-ai.local.yaml"];
 
 /// A value that asks for what hostmap does anyway.

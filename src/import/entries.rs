@@ -140,6 +140,10 @@ impl<'a> Importer<'a> {
                     &mut file.unread,
                 );
             }
+            Kind::Environment => {
+                let spots = spots(&file.document, &shape.at.keys, &[], &hit.bound);
+                return self.read_environment(reader, hit, &spots, &planned, &mut file.unread);
+            }
             // Read denials come back as settings.
             Kind::Ignore => return,
             _ => {}

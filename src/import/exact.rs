@@ -145,6 +145,12 @@ impl<'a> Importer<'a> {
             _ => item.portable_body(&self.project.tree),
         };
         self.make_valid(&mut draft)?;
+        // A route may take no spec that lacks a native key.
+        if reader.route.uses.iter().any(|name| name.starts_with("x.")) && self.render(&draft, item).is_err() {
+            for key in reader.route.uses.iter().filter_map(|name| name.strip_prefix("x.")) {
+                draft.set_override(host, key, wanted.get(key).cloned());
+            }
+        }
         let Rendering { keys, fields, .. } = self.render(&draft, item)?;
         let is_kept =
             |name: &String| keys.contains(name) || fields.get("name").is_some_and(|own| own == name);

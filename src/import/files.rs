@@ -9,7 +9,7 @@ use crate::format::header::{self, Author};
 use crate::format::{Format, Source, conflict, markdown, meaning};
 use crate::path::ProjectPath;
 use crate::plan::{self, Share};
-use crate::spec::{self, Spec};
+use crate::spec::{self, Kind, Spec};
 use crate::table::{Host, Shape};
 use crate::translate::back::Reader;
 use crate::translate::{self, Content};
@@ -66,6 +66,11 @@ impl<'a> Importer<'a> {
         for reader in
             readers(host).filter(|reader| matches!(reader.route.shape, Shape::File(_) | Shape::Folder(_)))
         {
+            if reader.kind == Kind::Environment && reader.route.import.section.is_some() {
+                for hit in self.find(reader) {
+                    self.read_script(reader, &hit).unwrap_or_else(|fault| self.unreadable(&hit.path, *fault));
+                }
+            }
             // What a template laid out cannot be taken apart again.
             if reader.route.template.is_some() {
                 continue;

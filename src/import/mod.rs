@@ -3,6 +3,7 @@
 mod carry;
 mod draft;
 mod entries;
+mod environment;
 mod exact;
 mod fences;
 mod files;

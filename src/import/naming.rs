@@ -86,6 +86,7 @@ fn name_of(item: &Item, fields: &Map) -> String {
         Kind::Hook => hook_name(item, fields),
         _ => given
             .or_else(|| item.bound.get("name").cloned())
+            .or_else(|| (kind == Kind::Review).then(|| kind.to_string()))
             .or_else(|| item.bound.get("directory").map(|folder| slug(folder)))
             .unwrap_or_else(|| {
                 if kind == Kind::Ignore {
@@ -188,7 +189,7 @@ impl<'a> Importer<'a> {
     fn name_for(&self, item: &Item, groups: &Groups) -> String {
         let (kind, fields) = (item.reader.kind, item.reading().fields);
         let plain = name_of(item, &fields);
-        if !matches!(kind, Kind::Rule | Kind::Hook | Kind::Ignore) {
+        if !matches!(kind, Kind::Rule | Kind::Hook | Kind::Ignore | Kind::Review) {
             return plain;
         }
         let can_join = |other: &Item| {

@@ -39,7 +39,8 @@ pub fn spec(spec: &Spec, faults: &mut Vec<Finding>) {
         Kind::Agent => checker.agent(),
         Kind::Hook => checker.hook(),
         Kind::Mcp => checker.mcp(),
-        Kind::Instructions | Kind::Skill | Kind::Command | Kind::Settings | Kind::Ignore => {}
+        Kind::Environment => checker.environment(),
+        Kind::Instructions | Kind::Skill | Kind::Command | Kind::Settings | Kind::Ignore | Kind::Review => {}
     }
 }
 
@@ -76,6 +77,21 @@ impl Checker<'_> {
                 message,
                 "a name is one part of a path: no slashes, and not `.`, `..` or `.git`",
             );
+        }
+    }
+
+    fn environment(&mut self) {
+        for key in ["terminals", "dev-commands"] {
+            let mut names = HashSet::new();
+            for item in self.spec.fields.get(key).map(value::items).unwrap_or_default() {
+                let name = item["name"].as_str().unwrap_or_default();
+                if !names.insert(name) {
+                    self.invalid(key, format!("two of `{key}` are named `{name}`"), "rename one of them");
+                }
+                if item["command"].is_null() && item["url"].is_null() {
+                    self.invalid(key, format!("`{name}` in `{key}` has nothing to run"), "add a `command`");
+                }
+            }
         }
     }
 

@@ -48,6 +48,8 @@ pub enum Kind {
     Mcp,
     Settings,
     Ignore,
+    Review,
+    Environment,
 }
 
 impl Kind {
@@ -67,12 +69,19 @@ impl Kind {
             Self::Mcp => "mcps",
             Self::Settings => "settings",
             Self::Ignore => "ignore",
+            Self::Review => "reviews",
+            Self::Environment => "environments",
         }
     }
 
     /// Specs of the other kinds are one YAML map.
     pub fn has_body(self) -> bool {
-        !matches!(self, Self::Hook | Self::Mcp | Self::Settings)
+        !matches!(self, Self::Hook | Self::Mcp | Self::Settings | Self::Environment)
+    }
+
+    /// Whether each field goes its own way to a host, so that no one route carries the whole spec.
+    pub fn is_shared_out(self) -> bool {
+        matches!(self, Self::Settings | Self::Environment)
     }
 
     pub fn plural(self) -> &'static str {

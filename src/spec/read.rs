@@ -179,7 +179,7 @@ fn sort_keys(spec: &mut Spec, keys: Map, catalog: &Catalog, faults: &mut Vec<Fin
 
 /// A subfolder is a scope only where the project has a folder of that name. Any other merely groups.
 fn set_scope(spec: &mut Spec, tree: &Tree, folders: &str) -> Fallible<()> {
-    if !matches!(spec.kind, Kind::Rule | Kind::Skill) {
+    if !matches!(spec.kind, Kind::Rule | Kind::Skill | Kind::Review) {
         return Ok(());
     }
     let given =
@@ -188,7 +188,7 @@ fn set_scope(spec: &mut Spec, tree: &Tree, folders: &str) -> Fallible<()> {
         let finding = Finding::error(Code::UnsafePath, format!("`scope` {why}")).at(spec.place("scope"));
         finding.help("name one folder inside the project, such as `services/billing`")
     };
-    let scope = match given.filter(|_| spec.kind == Kind::Rule) {
+    let scope = match given.filter(|_| spec.kind != Kind::Skill) {
         Some(text) => {
             let scope = ProjectPath::new(&text).and_then(|scope| tree.resolve(&scope).map(|_| scope));
             let scope = scope.map_err(|error| invalid(&error.to_string()))?;

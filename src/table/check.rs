@@ -7,9 +7,10 @@ use crate::finding::{Code, Finding};
 use crate::path::ProjectPath;
 use crate::pattern::Pattern;
 use crate::portable::PORTABLE;
+use crate::spec::Kind;
 use crate::suggest;
 use crate::table::HostId;
-use crate::translate::{derived_names, field_behind};
+use crate::translate::{COMMAND_PARTS, derived_names, field_behind};
 
 const GLOBALS: [&str; 11] =
     ["settings", "name", "nested", "readers", "x", "host", "hosts", "outputs", "legacy", "tiers", "overlay"];
@@ -195,6 +196,13 @@ impl Checker<'_> {
         self.known = fields
             .chain(GLOBALS)
             .chain(parts)
+            .chain(
+                route
+                    .each
+                    .iter()
+                    .filter(|_| route.kind == Some(Kind::Environment))
+                    .flat_map(|_| COMMAND_PARTS),
+            )
             .map(str::to_owned)
             .chain(route.once.iter().flat_map(Pattern::slots).map(str::to_owned))
             .collect();
@@ -210,7 +218,7 @@ impl Checker<'_> {
             self.fault(key, format!("`{}` {error}", route.shape.path()), "name a path inside the project");
         }
         if matches!(route.shape, Shape::File(_) | Shape::Folder(_))
-            && route.kind.is_some()
+            && route.kind.is_some_and(|kind| kind != Kind::Environment)
             && !route.extra
             && route.shape.path().slots().all(|slot| slot != "name")
         {

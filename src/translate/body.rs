@@ -168,6 +168,11 @@ impl Renderer<'_, '_> {
         let mut edits = Vec::new();
         for (range, token) in tokens::scan(text, self.spec.kind, &is_file) {
             let (written, after) = (&text[range.clone()], &text[range.end..]);
+            // No reviewer follows an include, so the file's text takes its place.
+            if let (Kind::Review, Token::File(path)) = (self.spec.kind, &token) {
+                edits.extend(self.included(path, written).map(|text| (range, text)));
+                continue;
+            }
             let forms: Vec<Option<String>> =
                 self.pieces.iter().map(|piece| native_form(piece, &token, written, after)).collect();
             // Readers that share a file can only share the portable form.
@@ -196,6 +201,20 @@ impl Renderer<'_, '_> {
             edits.extend(agreed.map(|form| (range, form)));
         }
         edits
+    }
+
+    fn included(&mut self, path: &str, written: &str) -> Option<String> {
+        let tree = &self.project.tree;
+        let source =
+            ProjectPath::new(path).ok().and_then(|path| tree.source(&tree.confine(&path).ok()?).ok()?);
+        if let Some(piece) = self.pieces.first().filter(|_| source.is_none()) {
+            let finding = Finding::error(
+                Code::UnknownReference,
+                format!("there is no text file `{path}` in the project"),
+            );
+            self.report(piece, written, finding.help("correct the path, or put a backslash before the `@`"));
+        }
+        source.map(|source| source.text.trim_end().to_owned())
     }
 
     fn inert(&mut self, text: &Text, translated: &[Range<usize>]) -> Vec<Edit> {

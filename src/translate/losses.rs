@@ -46,8 +46,8 @@ impl<'a> Tally<'a> {
             Ok(pieces) if pieces.is_empty() && run.used.is_empty() => {}
             Ok(_) => {
                 let used: HashSet<String> = run.used.union(&run.placed).cloned().collect();
-                // The routes of settings share out its keys. Any others each carry the whole spec.
-                match self.reached && run.route.kind != Some(Kind::Settings) {
+                // The routes of some kinds share out its keys. Any others each carry the whole spec.
+                match self.reached && !run.route.kind.is_some_and(Kind::is_shared_out) {
                     true => self.used.retain(|field| used.contains(field)),
                     false => self.used.extend(used),
                 }
@@ -69,7 +69,10 @@ impl<'a> Tally<'a> {
             }
             true => return None,
             // Each key of a settings spec is weighed on its own, since a `deny` must never be lost as a mere warning.
-            false if spec.kind == Kind::Settings && (has_routes || record.get("deny").is_some()) => {
+            false
+                if (spec.kind.is_shared_out() && has_routes)
+                    || (spec.kind == Kind::Settings && record.get("deny").is_some()) =>
+            {
                 return None;
             }
             false

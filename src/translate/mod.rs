@@ -7,6 +7,7 @@ mod body;
 mod convert;
 mod doubles;
 mod entries;
+mod environment;
 mod events;
 mod limits;
 mod losses;
@@ -23,6 +24,7 @@ use rayon::prelude::*;
 
 pub use self::artifact::{Artifact, Content, Entry};
 pub use self::entries::spread;
+pub use self::environment::COMMAND_PARTS;
 pub use self::losses::Gate;
 pub use self::permissions::{Effect, normal_form};
 use self::piece::{Part, Piece};
@@ -212,6 +214,7 @@ impl<'a> Context<'a> {
             pieces.clear();
         } else if !has_error(&own) {
             own.extend(tally.losses(self.host, spec, &record));
+            own.extend(environment::replaced_fields(self, spec));
         }
         findings.extend(own.into_iter().map(|finding| spec.own(finding.host(&self.host.id))));
         pieces

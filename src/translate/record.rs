@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::{Context, permissions};
+use super::{Context, environment, permissions};
 use crate::format::prose;
 use crate::portable::PORTABLE;
 use crate::spec::{self, Kind, Spec, globs, split_tool};
@@ -47,6 +47,8 @@ const DERIVED: &[(Kind, &str, &[&str])] = &[
     (Kind::Settings, "protected_pattern", &["protected"]),
     (Kind::Ignore, "rules", &[]),
     (Kind::Ignore, "negations", &[]),
+    (Kind::Environment, "processes", &["terminals"]),
+    (Kind::Environment, "launches", &["dev-commands"]),
 ];
 
 /// The values that a table may read beside the fields of a kind.
@@ -120,7 +122,12 @@ impl Record {
                 record.derive("rules", rules);
                 record.derive("negations", negations);
             }
-            Kind::Instructions | Kind::Command => {}
+            Kind::Environment => {
+                record.fields.retain(|key, _| environment::successor(context, spec, key).is_none());
+                record.derive("processes", environment::records(record.fields.get("terminals")));
+                record.derive("launches", environment::records(record.fields.get("dev-commands")));
+            }
+            Kind::Instructions | Kind::Command | Kind::Review => {}
         }
         record
     }

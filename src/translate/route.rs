@@ -12,7 +12,7 @@ use crate::finding::{Code, Finding};
 use crate::path::ProjectPath;
 use crate::pattern::Pattern;
 use crate::portable::Loss;
-use crate::spec::Spec;
+use crate::spec::{Kind, Spec};
 use crate::table::{Case, Expression, Host, Remark, Route, Shape};
 use crate::value::{self, Map, Value};
 
@@ -150,7 +150,7 @@ impl<'a, 'r> Run<'a, 'r> {
             (None, Some(name)) => self.records(name),
             (None, None) => return self.one(),
         };
-        if self.route.permissions.is_none() {
+        if !self.route.kind.is_some_and(Kind::is_shared_out) && self.route.permissions.is_none() {
             return Ok(self
                 .for_each(records, Self::one)
                 .into_iter()
@@ -159,7 +159,7 @@ impl<'a, 'r> Run<'a, 'r> {
                 .flatten()
                 .collect());
         }
-        // A case that skips one rule does not skip the others.
+        // A case that skips one rule or record does not skip the others.
         Ok(self.for_each(records, Self::one).into_iter().flatten().flatten().collect())
     }
 

@@ -54,8 +54,8 @@ pub fn own_syntax(text: &str) -> Vec<usize> {
 pub fn scan<'a>(text: &'a str, kind: Kind, is_file: &dyn Fn(&str) -> bool) -> Vec<(Range<usize>, Token<'a>)> {
     let marks: &[char] = match kind {
         Kind::Skill | Kind::Command => &['$', '!', '@'],
-        Kind::Instructions | Kind::Rule => &['@'],
-        Kind::Agent | Kind::Hook | Kind::Mcp | Kind::Settings | Kind::Ignore => &[],
+        Kind::Instructions | Kind::Rule | Kind::Review => &['@'],
+        Kind::Agent | Kind::Hook | Kind::Mcp | Kind::Settings | Kind::Ignore | Kind::Environment => &[],
     };
     let code = once_cell::unsync::Lazy::new(|| prose::code_ranges(text));
     let in_code = |at: usize| {
@@ -79,6 +79,12 @@ pub fn scan<'a>(text: &'a str, kind: Kind, is_file: &dyn Fn(&str) -> bool) -> Ve
             }),
             "!" if opens_block => shell_block(after),
             "!" if starts_word => shell(after).filter(|_| !in_code(at)),
+            "@" if kind == Kind::Review => file(after, is_file).filter(|(length, _)| {
+                let starts_line = unescaped.unwrap_or(before).chars().last().is_none_or(|c| c == '\n');
+                starts_line
+                    && after[*length..].lines().next().is_none_or(|rest| rest.trim().is_empty())
+                    && !in_code(at)
+            }),
             "@" if starts_word => file(after, is_file).filter(|_| !in_code(at)),
             _ => None,
         };

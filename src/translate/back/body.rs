@@ -46,6 +46,9 @@ pub fn body(tree: &Tree, text: &str, kind: Kind, forms: &Body, path: &ProjectPat
             (Some(form), Token::File(file)) if is_rebased(form) => {
                 edits.push((range, format!("@{}", from_root(file))))
             }
+            (None, Token::File(_)) if kind == Kind::Review => {
+                edits.push((range.start..range.start, "\\".to_owned()))
+            }
             (Some(_), Token::Escape) | (None, _) => {}
             (Some(_), _) => edits.push((range.start..range.start, "\\".to_owned())),
         }

@@ -6,7 +6,7 @@ mod convert;
 use indexmap::IndexSet;
 
 pub use self::body::body;
-use super::record::{ARGV, field_behind};
+use super::record::{ARGV, field_behind, restates};
 use crate::finding::Finding;
 use crate::pattern::Bindings;
 use crate::portable::PORTABLE;
@@ -222,6 +222,35 @@ impl<'a> Reader<'a> {
         let fits =
             |case: &&Case| !case.skip && case.set.iter().all(|(key, value)| item.get(key) == Some(value));
         self.route.cases_in_order().filter(fits).map(Some).chain([None]).find_map(parts)
+    }
+
+    /// The field of an environment that a native value gives. With `each`, it is one item of that field.
+    pub fn environment(&self, native: &Value, bound: &Bindings) -> Option<(&'a str, Value)> {
+        let undone = |row: &Row, native: &Value| {
+            row.via
+                .iter()
+                .rev()
+                .try_fold(native.clone(), |value, via| convert::undo(*self, via, value, &mut true))
+        };
+        let Some(each) = &self.route.each else {
+            let row = self.route.value.as_ref()?;
+            return Some((row.from.as_deref()?, undone(row, native)?));
+        };
+        let mut item: Map = bound.iter().map(|(slot, text)| (slot.clone(), text.as_str().into())).collect();
+        item.extend(self.route.value.as_ref().and(native.as_object().cloned()).unwrap_or_default());
+        for (key, row) in &self.route.fields {
+            let Some(value) = native.get(key).and_then(|native| undone(row, native)) else { continue };
+            match row.source(key) {
+                Some("line") => drop(item.insert("command".to_owned(), value)),
+                Some("program") => drop(item.insert("command".to_owned(), vec![value].into())),
+                Some("args") => {
+                    item.get_mut("command")?.as_array_mut()?.extend_from_slice(value::items(&value))
+                }
+                Some(part) => drop(item.insert(part.to_owned(), value)),
+                None => {}
+            }
+        }
+        Some((restates(each).first()?, item.into()))
     }
 
     /// The field that a native key is usually made from.

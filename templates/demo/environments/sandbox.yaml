@@ -1,0 +1,3 @@
+description: How a cloud sandbox gets ready
+targets: [amp, cursor, openhands]
+install: echo "install the project's dependencies here"

@@ -1,0 +1,4 @@
+{% if install is not startingwith("#!") %}
+#!/usr/bin/env bash
+{% endif %}
+{{ install }}
