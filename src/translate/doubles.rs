@@ -122,11 +122,24 @@ fn arrivals<'j, 'a>(
             .enumerate()
             .filter(move |(other, _)| *other != index)
             .flat_map(|(_, other)| main_pieces(other));
-        let read = others
-            .filter(move |piece| rule.path.bind_any(piece.path.as_str()).is_some() && !is_own(&piece.path));
+        let read = others.filter(move |piece| is_read(job, rule, &piece.path) && !is_own(&piece.path));
         read.filter(move |_| rule.when.as_ref().is_none_or(|when| holds(job, when)))
             .map(move |piece| (rule, piece))
     })
+}
+
+/// `<directory>` stands only for a folder that the spec is for, and never for another host's own.
+fn is_read(job: &Job, rule: &AlsoReads, path: &ProjectPath) -> bool {
+    let is_for = |folder: &String| {
+        let record = job.spec.map(|spec| Record::of(job.context, spec)).unwrap_or_default();
+        record
+            .get("directories")
+            .map(value::items)
+            .unwrap_or_default()
+            .iter()
+            .any(|own| own["directory"] == *folder)
+    };
+    rule.path.bind_any(path.as_str()).is_some_and(|bound| bound.get("directory").is_none_or(is_for))
 }
 
 /// Another host's section in the file that is this job's host's entry point too.

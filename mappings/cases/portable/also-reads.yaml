@@ -195,3 +195,14 @@
     exit: 1
     files: { .cursor/agents/a.md: null }
     findings: [{ code: lossy-field, level: refusal, host: cursor }, { code: double, host: cursor }]
+
+- name: an entry point in another host's own folder is no folder's `AGENTS.md`
+  given:
+    hostmap.yaml: "targets: [cursor, junie, kimi]"
+    .hostmap/rules/all.md: Always.
+    .hostmap/rules/api.md: "---\nscope: api\ntargets-exclude: [junie]\n---\nAPI."
+  expect:
+    files:
+      .cursor/rules/all.mdc: { body: Always. }
+      .cursor/rules/api/api.mdc: { body: API. }
+      .kimi-code/AGENTS.md: { has: [Always.] }
