@@ -1,5 +1,6 @@
 //! Shows findings and changes, as text for people and as JSON for programs. Credentials are masked.
 
+mod crowd;
 mod diff;
 mod json;
 mod text;

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use annotate_snippets::{AnnotationKind, Origin, Renderer, Snippet};
 use indexmap::{IndexMap, IndexSet};
 
-use super::{count, printable};
+use super::{count, crowd, printable};
 use crate::digest::Digest;
 use crate::finding::{Code, Finding, Level, Spot};
 use crate::spec::Kind;
@@ -53,7 +53,9 @@ impl Detail {
 pub fn findings(findings: &[Finding], detail: &Detail, accepted: Option<&[String]>) -> String {
     let is_grouped = matches!(detail, Detail::Grouped { .. });
     let mut groups: IndexMap<_, Vec<&Finding>> = IndexMap::new();
-    for (index, finding) in findings.iter().enumerate().filter(|(_, finding)| detail.shows(finding)) {
+    let mut shown: Vec<&Finding> = findings.iter().filter(|finding| detail.shows(finding)).collect();
+    let crowd = if is_grouped { crowd::thin(&mut shown) } else { Vec::new() };
+    for (index, finding) in shown.into_iter().enumerate() {
         let is_conflict = matches!(finding.code, Code::EditedOutput | Code::ForeignFile);
         let kind = finding.spec.as_ref().map(|(kind, _)| *kind);
         let message = (!is_conflict)
@@ -88,6 +90,10 @@ pub fn findings(findings: &[Finding], detail: &Detail, accepted: Option<&[String
                 if rendered.ends_with("\n\n") { "\n" } else { "" }
             ),
         };
+    }
+    if !crowd.is_empty() {
+        text.extend(crowd.iter().map(|line| render(&[line], false)));
+        text += "`hostmap validate` gives each warning with its line and the way out.\n";
     }
     let refused: IndexSet<String> = findings
         .iter()
