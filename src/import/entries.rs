@@ -144,6 +144,12 @@ impl<'a> Importer<'a> {
                 let spots = spots(&file.document, &shape.at.keys, &[], &hit.bound);
                 return self.read_environment(reader, hit, &spots, &planned, &mut file.unread);
             }
+            Kind::Ignore
+                if reader.route.value.as_ref().is_some_and(|row| row.from.as_deref() == Some("pattern")) =>
+            {
+                let spots = spots(&file.document, &shape.at.keys, &[], &hit.bound);
+                return self.read_patterns(reader, hit, &spots, &planned, &mut file.unread);
+            }
             // Read denials come back as settings.
             Kind::Ignore => return,
             _ => {}

@@ -13,6 +13,7 @@ mod item;
 mod merge;
 mod mirrors;
 mod naming;
+mod patterns;
 mod remarks;
 mod secrets;
 mod sections;

@@ -210,3 +210,17 @@
     .hostmap/settings/b.yaml: "x-acme: { team: { name: new } }"
     .hostmap/rules/r.md: R.
   expect: { files: { .acme/r.md: { fields: { team: new } }, acme.json: null } }
+
+- name: a list of bare patterns comes back as an ignore spec
+  given:
+    hostmap.yaml: *config
+    .hostmap/mappings/acme.yaml: |
+      format: 1
+      outputs: { settings-file: { project: acme.json } }
+      words: { permissions: { Read(/<path>): hide(<path>), Read(**/<path>): hide(**/<path>) } }
+      routes: { ignore: { like: common.read-denials, entry: { at: "private[]" }, value: { from: pattern } } }
+    acme.json: &private '{ "private": ["**/*.pem", "root.key", 7] }'
+  run: import acme
+  expect: { files: { .hostmap/ignore/acme.md: "```gitignore\n**/*.pem\n/root.key\n```\n" } }
+  then:
+    - expect: { files: { acme.json: *private } }
