@@ -5,6 +5,8 @@ mod assemble;
 pub mod back;
 mod body;
 mod convert;
+#[cfg(test)]
+mod coverage;
 mod doubles;
 mod entries;
 mod environment;

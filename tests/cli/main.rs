@@ -4,6 +4,9 @@ mod assets;
 mod blocks;
 mod credentials;
 mod encodings;
+mod every_host;
+#[cfg(unix)]
+mod generated_scripts;
 mod hooks;
 mod import;
 mod legacy;

@@ -1,0 +1,49 @@
+//! Runs the scripts that tables generate for hosts whose own contract differs.
+
+use std::fs::File;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::Project;
+
+#[test]
+fn one_program_runs_an_event_s_hooks_and_turns_exit_code_2_into_a_reply() {
+    let project = Project::new("cline");
+    project.write(".hostmap/hooks/a.yaml", "on: before-tool\ncommand: cat >> seen\n");
+    project.write(
+        ".hostmap/hooks/b.yaml",
+        "on: before-tool\nmatch: shell\ncommand: echo 'no \"rm\"' >&2; exit 2\n",
+    );
+    project.run("sync").succeeds();
+    let reply = |tool: &str| {
+        project.write("event", json!({ "preToolUse": { "toolName": tool } }).to_string());
+        let mut program = Command::new(project.path(".clinerules/hooks/PreToolUse"));
+        let output =
+            program.current_dir(project.path("")).stdin(File::open(project.path("event")).unwrap()).output();
+        serde_json::from_slice::<Value>(&output.unwrap().stdout).unwrap()
+    };
+    assert_eq!(reply("read_files"), json!({ "cancel": false }));
+    assert_eq!(reply("run_commands"), json!({ "cancel": true, "errorMessage": "no \"rm\"" }));
+    assert_eq!(project.read("seen").lines().count(), 2);
+}
+
+#[test]
+fn a_setup_runs_once_in_a_linked_worktree_and_never_in_the_main_one() {
+    let project = Project::new("claude");
+    project
+        .write(".hostmap/environments/a.yaml", "setup: [test -e ready, echo 'once' >> ran]\n")
+        .run("sync")
+        .succeeds();
+    project.write("ready", "").commit().git("worktree add -q linked").succeeds();
+    let start = |folder: &str| {
+        let script = project.path(&format!("{folder}/.claude/hooks/hostmap-setup.sh"));
+        Command::new("sh").arg(script).env_remove("GIT_DIR").status().unwrap().code()
+    };
+    project.remove("linked/ready");
+    assert_eq!(start("linked"), Some(1));
+    project.write("linked/ready", "");
+    assert_eq!([start("."), start("linked"), start("linked")], [Some(0); 3]);
+    assert_eq!(project.read("linked/ran"), "once\n");
+    assert!(!project.exists("ran"));
+}
