@@ -7,7 +7,7 @@ answers-to: [antigravity]
 detect: [.antigravity]
 
 outputs:
-  agents-dir: { project: .antigravity/agents }
+  agents-dir: { project: .antigravity/agents, user: null }
 
 routes:
   agent:

@@ -5,13 +5,13 @@ checked: { against: second-hand }
 detect: [.agents/rules, .agents/agents, .agents/workflows, .agents/AGENTS.md, .agents/mcp_config.json, .agents/hooks.json, .agent]
 
 outputs:
-  dir:        { project: .agents }
-  file:       { project: <dir>/AGENTS.md }
+  dir:        { project: .agents, user: ~/.gemini/config }
+  file:       { project: <dir>/AGENTS.md, user: ~/.gemini/GEMINI.md }
   rules-dir:  { project: <dir>/rules }
-  agents-dir: { project: <dir>/agents }
-  skills-dir: { project: <dir>/skills }
+  agents-dir: { project: <dir>/agents, user: <dir>/agents }
+  skills-dir: { project: <dir>/skills, user: <dir>/skills }
   hooks-dir:  { project: <dir>/hooks }
-  mcp-file:   { project: <dir>/mcp_config.json }
+  mcp-file:   { project: <dir>/mcp_config.json, user: <dir>/mcp_config.json }
   hooks-file: { project: <dir>/hooks.json }
   rules-file: {}
 
@@ -130,6 +130,18 @@ routes:
         field: scope
         says: <host> loads a scoped rule only in a workspace that is rooted at its folder
   merged-rule: { like: common.merged-rule, body: *context }
+  # A user has no rules folder.
+  user-rule:   { like: common.inlined-rule, when: global and not scope, body: *context, import: { from: [] } }
+
+  memory:
+    when: stores
+    file: <rules-dir>/antigravity-memory-index.md
+    template: memory/includes.md
+    fields:
+      trigger:     { set: always_on }
+      description: { set: The indexes of the shared memory }
+    limits: [rule-size, always-on]
+    includes: "@[<label>](<path>)"
 
   agent:
     kind: agent

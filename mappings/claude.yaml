@@ -6,16 +6,16 @@ checked: { release: 2.1.358, against: real-host }
 detect: [CLAUDE.md, .claude, .mcp.json]
 
 outputs:
-  dir:          { project: .claude }
-  file:         { project: CLAUDE.md }
-  rules-dir:    { project: <dir>/rules }
-  agents-dir:   { project: <dir>/agents }
-  skills-dir:   { project: <dir>/skills }
-  commands-dir: { project: <dir>/commands }
-  hooks-dir:    { project: <dir>/hooks }
-  settings-file: { project: <dir>/settings.json }
-  hooks-file:   { project: <settings-file> }
-  mcp-file:     { project: .mcp.json }
+  dir:          { project: .claude, user: "${CLAUDE_CONFIG_DIR:-~/.claude}" }
+  file:         { project: CLAUDE.md, local: CLAUDE.local.md, user: <dir>/CLAUDE.md }
+  rules-dir:    { project: <dir>/rules, user: <dir>/rules }
+  agents-dir:   { project: <dir>/agents, user: <dir>/agents }
+  skills-dir:   { project: <dir>/skills, user: <dir>/skills }
+  commands-dir: { project: <dir>/commands, user: <dir>/commands }
+  hooks-dir:    { project: <dir>/hooks, user: <dir>/hooks }
+  settings-file: { project: <dir>/settings.json, local: <dir>/settings.local.json, user: <dir>/settings.json }
+  hooks-file:   { project: <settings-file>, user: <settings-file> }
+  mcp-file:     { project: .mcp.json, user: "${CLAUDE_CONFIG_DIR:-~}/.claude.json" }
   rules-file:   {}
   rules-mode:   { default: native, values: [native, import] }
   settings:     { default: {} }
@@ -92,6 +92,11 @@ routes:
     body: &context { file: "@<relative>" }
     import: { from: [., <dir>/CLAUDE.md] }
   model-tiers: { like: common.model-tiers }
+  memory:      { like: memory.imports }
+  auto-memory:
+    when: stores.repo
+    entry: { in: <dir>/settings.local.json, at: autoMemoryDirectory }
+    value: { from: stores.repo }
 
   rule: { like: common.path-rule, body: *context, import: { ignores: [description] } }
   nested-file: { like: common.scoped-rule, section: { in: <directory>/CLAUDE.md }, body: *context, import: { only: true } }

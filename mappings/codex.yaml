@@ -5,16 +5,16 @@ checked: { release: 0.177.3, against: real-host }
 detect: [.codex, AGENTS.md]
 
 outputs:
-  dir:           { project: .codex }
-  file:          { project: AGENTS.md }
-  agents-dir:    { project: <dir>/agents }
-  skills-dir:    { project: .agents/skills }
-  hooks-dir:     { project: <dir>/hooks }
-  hooks-file:    { project: <dir>/hooks.json }
-  mcp-file:      { project: <dir>/config.toml }
-  settings-file: { project: <mcp-file> }
-  exec-policies-file: { project: <dir>/rules/default.rules }
-  commands-dir:  {}
+  dir:           { project: .codex, user: "${CODEX_HOME:-~/.codex}" }
+  file:          { project: AGENTS.md, user: <dir>/AGENTS.md }
+  agents-dir:    { project: <dir>/agents, user: <dir>/agents }
+  skills-dir:    { project: .agents/skills, user: ~/.agents/skills }
+  hooks-dir:     { project: <dir>/hooks, user: <dir>/hooks }
+  hooks-file:    { project: <dir>/hooks.json, user: <dir>/hooks.json }
+  mcp-file:      { project: <dir>/config.toml, user: <dir>/config.toml }
+  settings-file: { project: <mcp-file>, user: <mcp-file> }
+  exec-policies-file: { project: <dir>/rules/default.rules, user: <dir>/rules/default.rules }
+  commands-dir:  { user: <dir>/prompts }
   rules-file:    {}
   nested-glob-rules: { default: true }
   shared-subagents:  { default: true }
@@ -173,6 +173,10 @@ routes:
         help: join the names with `|`
     notice: Codex runs a new or changed hook only after you approve it under `/hooks`
   decision-script: { like: common.decision-script }
+  memory-script: { like: memory.script }
+  memory:
+    like: memory.hook
+    value: { set: { hooks: [{ type: command, command: 'sh "$(git rev-parse --show-toplevel)"/<hooks-dir>/hostmap-memory.sh' }] } }
 
   # Codex expands nothing. A reference changes the key instead.
   mcp:

@@ -6,17 +6,17 @@ detect: [.github/copilot-instructions.md, .github/instructions, .github/agents, 
          .github/chatmodes, .github/hooks, .github/mcp.json, .github/copilot, .vscode/mcp.json]
 
 outputs:
-  file:             { project: .github/copilot-instructions.md }
-  instructions-dir: { project: .github/instructions }
-  rules-dir:        { project: <instructions-dir> }
-  agents-dir:       { project: .github/agents }
-  skills-dir:       { project: .github/skills }
+  file:             { project: .github/copilot-instructions.md, user: "${COPILOT_HOME:-~/.copilot}/copilot-instructions.md" }
+  instructions-dir: { project: .github/instructions, user: "${COPILOT_HOME:-~/.copilot}/instructions" }
+  rules-dir:        { project: <instructions-dir>, user: <instructions-dir> }
+  agents-dir:       { project: .github/agents, user: "${COPILOT_HOME:-~/.copilot}/agents" }
+  skills-dir:       { project: .github/skills, user: "${COPILOT_HOME:-~/.copilot}/skills" }
   commands-dir:     { project: .github/prompts }
-  hooks-dir:        { project: .github/hooks/scripts }
-  hooks-file:       { project: .github/hooks/hostmap.json, legacy: .github/hooks/agnostic-ai.json }
+  hooks-dir:        { project: .github/hooks/scripts, user: "${COPILOT_HOME:-~/.copilot}/hooks/scripts" }
+  hooks-file:       { project: .github/hooks/hostmap.json, legacy: .github/hooks/agnostic-ai.json, user: "${COPILOT_HOME:-~/.copilot}/hooks/hostmap.json" }
   mcp-file:         { project: .vscode/mcp.json }
-  cli-mcp-file:     { project: .github/mcp.json }
-  settings-file:    { project: .github/copilot/settings.json }
+  cli-mcp-file:     { project: .github/mcp.json, user: "${COPILOT_HOME:-~/.copilot}/mcp-config.json" }
+  settings-file:    { project: .github/copilot/settings.json, user: "${COPILOT_HOME:-~/.copilot}/settings.json" }
   root-mcp-file:    {}
   rules-file:       {}
 
@@ -194,6 +194,12 @@ routes:
     notice: Copilot CLI runs a project's hooks and MCP servers only in a folder that you have trusted
   hooks-version:   { like: common.hooks-version }
   decision-script: { like: common.decision-script }
+  memory-version: { like: common.hooks-version, kind: null, when: stores }
+  memory-script: { like: memory.script }
+  memory:
+    like: memory.hook
+    entry: { at: "hooks.sessionStart[]", items: null }
+    value: { set: { type: command, command: sh <hooks-dir>/hostmap-memory.sh additionalContext } }
 
   cli-mcp:
     kind: mcp
@@ -267,7 +273,7 @@ also-reads:
   claude-skills: { path: .claude/skills/<name>/SKILL.md, kinds: [skill], overlap: one-wins }
   claude-agents: { path: .claude/agents/<name>.md, kinds: [agent], overlap: one-wins }
   claude-hooks:
-    path: .claude/settings.json
+    path: .claude/settings<local>json
     kinds: [hook]
     # Claude's matcher for an MCP server never matches here.
     when: >-

@@ -5,16 +5,16 @@ checked: { against: vendor-docs }
 detect: [.cursor, .cursorrules, .cursorignore]
 
 outputs:
-  dir:           { project: .cursor }
+  dir:           { project: .cursor, user: ~/.cursor }
   file:          { project: AGENTS.md }
   rules-dir:     { project: <dir>/rules }
-  agents-dir:    { project: <dir>/agents }
-  skills-dir:    { project: <dir>/skills }
-  commands-dir:  { project: <dir>/commands }
-  hooks-dir:     { project: <dir>/hooks }
-  hooks-file:    { project: <dir>/hooks.json }
-  mcp-file:      { project: <dir>/mcp.json }
-  settings-file: { project: <dir>/cli.json }
+  agents-dir:    { project: <dir>/agents, user: <dir>/agents }
+  skills-dir:    { project: <dir>/skills, user: <dir>/skills }
+  commands-dir:  { project: <dir>/commands, user: <dir>/commands }
+  hooks-dir:     { project: <dir>/hooks, user: <dir>/hooks }
+  hooks-file:    { project: <dir>/hooks.json, user: <dir>/hooks.json }
+  mcp-file:      { project: <dir>/mcp.json, user: <dir>/mcp.json }
+  settings-file: { project: <dir>/cli.json, user: <dir>/cli-config.json }
   ignore-file:   { project: .cursorignore }
   review-file:   { default: BUGBOT.md }
   worktrees-file:   { project: <dir>/worktrees.json }
@@ -181,6 +181,12 @@ routes:
         says: cursor takes no notice of exit code 2 after a tool or at a stop
   hooks-version:   { like: common.hooks-version }
   decision-script: { like: common.decision-script }
+  memory-version: { like: common.hooks-version, kind: null, when: stores }
+  memory-script: { like: memory.script }
+  memory:
+    like: memory.hook
+    entry: { at: "hooks.sessionStart[]", items: null }
+    value: { set: { command: sh <hooks-dir>/hostmap-memory.sh additional_context } }
 
   mcp:
     kind: mcp
@@ -240,11 +246,12 @@ also-reads:
   root-rules:    { path: AGENTS.md, kinds: [rule], equivalent: always }
   nested-rules:  { path: <directory>/AGENTS.md, kinds: [rule], equivalent: not loose_globs }
   claude-md:     { path: CLAUDE.md, kinds: [instructions, rule] }
-  shared-skills: { path: .agents/skills/<name>/SKILL.md, kinds: [skill], equivalent: "true" }
-  claude-skills: { path: .claude/skills/<name>/SKILL.md, kinds: [skill] }
+  shared-skills: { path: .agents/skills/<name>/SKILL.md, kinds: [skill], user: true, equivalent: "true" }
+  claude-skills: { path: .claude/skills/<name>/SKILL.md, kinds: [skill], user: true }
   claude-agents: { path: .claude/agents/<name>.md, kinds: [agent], overlap: one-wins }
   claude-hooks:
-    path: .claude/settings.json
+    path: .claude/settings<local>json
+    user: true
     kinds: [hook]
     when: >-
       on or event in ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'UserPromptSubmit', 'Stop',

@@ -6,15 +6,15 @@ checked: { release: 0.72.0, against: real-host }
 detect: [GEMINI.md, .gemini, .geminiignore]
 
 outputs:
-  dir:          { project: .gemini }
-  file:         { project: GEMINI.md }
-  agents-dir:   { project: <dir>/agents }
-  skills-dir:   { project: <dir>/skills }
-  commands-dir: { project: <dir>/commands }
-  hooks-dir:    { project: <dir>/hooks }
-  mcp-file:     { project: <dir>/settings.json }
-  hooks-file:   { project: <mcp-file> }
-  settings-file: { project: <mcp-file> }
+  dir:          { project: .gemini, user: "${GEMINI_CLI_HOME:-~}/.gemini" }
+  file:         { project: GEMINI.md, user: <dir>/GEMINI.md }
+  agents-dir:   { project: <dir>/agents, user: <dir>/agents }
+  skills-dir:   { project: <dir>/skills, user: <dir>/skills }
+  commands-dir: { project: <dir>/commands, user: <dir>/commands }
+  hooks-dir:    { project: <dir>/hooks, user: <dir>/hooks }
+  mcp-file:     { project: <dir>/settings.json, user: <dir>/settings.json }
+  hooks-file:   { project: <mcp-file>, user: <mcp-file> }
+  settings-file: { project: <mcp-file>, user: <mcp-file> }
   ignore-file:  { project: .geminiignore }
   rules-file:   {}
   emit-agents-as-commands: { default: false }
@@ -194,6 +194,10 @@ routes:
         says: gemini expands variables in a hook command when it starts, even inside single quotes
         help: move the command into a script
   decision-script: { like: common.decision-script }
+  memory-script: { like: memory.script }
+  memory:
+    like: memory.hook
+    value: { set: { hooks: [{ type: command, command: sh $GEMINI_PROJECT_DIR/<hooks-dir>/hostmap-memory.sh hookSpecificOutput }] } }
 
   mcp:
     kind: mcp

@@ -6,15 +6,15 @@ checked: { release: 1.19.5, against: real-host }
 detect: [.opencode, opencode.json, opencode.jsonc]
 
 outputs:
-  dir:           { project: .opencode }
-  file:          { project: AGENTS.md }
-  agents-dir:    { project: <dir>/agents }
-  skills-dir:    { project: <dir>/skills }
-  commands-dir:  { project: <dir>/commands }
-  hooks-dir:     { project: <dir>/plugins }
-  scripts-dir:   { project: <dir>/hooks }
-  mcp-file:      { project: opencode.json }
-  settings-file: { project: <mcp-file> }
+  dir:           { project: .opencode, user: "${XDG_CONFIG_HOME:-~/.config}/opencode" }
+  file:          { project: AGENTS.md, user: <dir>/AGENTS.md }
+  agents-dir:    { project: <dir>/agents, user: <dir>/agents }
+  skills-dir:    { project: <dir>/skills, user: <dir>/skills }
+  commands-dir:  { project: <dir>/commands, user: <dir>/commands }
+  hooks-dir:     { project: <dir>/plugins, user: <dir>/plugins }
+  scripts-dir:   { project: <dir>/hooks, user: <dir>/hooks }
+  mcp-file:      { project: opencode.json, user: <dir>/opencode.json }
+  settings-file: { project: <mcp-file>, user: <mcp-file> }
   rules-file:    {}
   nested-glob-rules:       { default: true }
   emit-skills-as-commands: { default: false }
@@ -102,6 +102,11 @@ routes:
   rule:         { like: common.agents-md-rule }
   nested-rule:  { like: common.agents-md-nested-rule }
   merged-rule:  { like: common.merged-rule }
+  project-memory:
+    when: stores
+    entry: { in: <settings-file>, at: "instructions[]" }
+    value: { set: <stores.project>/MEMORY.md }
+  personal-memory: { like: project-memory, value: { set: <stores.checkout>/MEMORY.md } }
 
   agent:
     kind: agent

@@ -220,6 +220,9 @@ project-variable: CLAUDE_PROJECT_DIR
 project-fallback: $(git rev-parse --show-toplevel)
 script-folders: [.claude/hooks, .codex/hooks, .gemini/hooks]
 
+# Agents that a host brings with it, which a skill may name without a spec.
+host-agents: [Explore, Plan, general-purpose]
+
 # The targets of a project that names none.
 default-targets: [claude, gemini, antigravity]
 legacy-targets: [aider, antigravity, claude, cline, codex, continue, copilot, crush, cursor, factory, gemini,

@@ -6,17 +6,17 @@ checked: { release: 0.24.4, against: real-host }
 detect: [QWEN.md, .qwen, .qwenignore]
 
 outputs:
-  dir:           { project: .qwen }
-  file:          { project: QWEN.md }
-  rules-dir:     { project: <dir>/rules }
-  agents-dir:    { project: <dir>/agents }
-  skills-dir:    { project: <dir>/skills }
-  commands-dir:  { project: <dir>/commands }
-  hooks-dir:     { project: <dir>/hooks }
-  conf-file:     { project: <dir>/settings.json }
-  settings-file: { project: <conf-file> }
-  mcp-file:      { project: <conf-file> }
-  hooks-file:    { project: <conf-file> }
+  dir:           { project: .qwen, user: "${QWEN_HOME:-~/.qwen}" }
+  file:          { project: QWEN.md, local: <dir>/QWEN.local.md, user: <dir>/QWEN.md }
+  rules-dir:     { project: <dir>/rules, user: <dir>/rules }
+  agents-dir:    { project: <dir>/agents, user: <dir>/agents }
+  skills-dir:    { project: <dir>/skills, user: <dir>/skills }
+  commands-dir:  { project: <dir>/commands, user: <dir>/commands }
+  hooks-dir:     { project: <dir>/hooks, user: <dir>/hooks }
+  conf-file:     { project: <dir>/settings.json, user: <dir>/settings.json }
+  settings-file: { project: <conf-file>, user: <conf-file> }
+  mcp-file:      { project: <conf-file>, user: <conf-file> }
+  hooks-file:    { project: <conf-file>, user: <conf-file> }
   ignore-file:   { project: .qwenignore }
   rules-file:    {}
 
@@ -194,6 +194,10 @@ routes:
         field: "on"
         says: qwen runs a `prompt-submit` hook after each tool result too
   decision-script: { like: common.decision-script }
+  memory-script: { like: memory.script }
+  memory:
+    like: memory.hook
+    value: { set: { hooks: [{ type: command, command: 'sh "$QWEN_PROJECT_DIR"/<hooks-dir>/hostmap-memory.sh hookSpecificOutput' }] } }
 
   mcp:
     kind: mcp

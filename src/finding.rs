@@ -24,9 +24,19 @@ pub enum Level {
 
 /// Stable names for kinds of finding. `docs/findings.md` describes each.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumIter,
 )]
-#[cfg_attr(test, derive(strum::EnumIter))]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Code {
@@ -69,6 +79,14 @@ pub enum Code {
     Inexact,
     HiddenValue,
     HostOnly,
+    Git,
+    Personal,
+    OutOfDate,
+    Suspect,
+    InvisibleText,
+    Stray,
+    Formatter,
+    HostRelease,
     NotInstalled,
     Interrupted,
     Disproved,

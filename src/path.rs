@@ -80,6 +80,15 @@ impl ProjectPath {
         Self(self.0.rsplit_once('/').map_or("", |(parent, _)| parent).to_owned())
     }
 
+    /// The folders that it lies in, innermost first, and the root last.
+    pub fn folders(&self) -> impl Iterator<Item = Self> + use<> {
+        std::iter::successors(Some(self.parent()), |at| (!at.is_root()).then(|| at.parent()))
+    }
+
+    pub fn first(&self) -> &str {
+        self.0.split('/').next().unwrap_or_default()
+    }
+
     pub fn name(&self) -> &str {
         self.0.rsplit('/').next().unwrap_or_default()
     }

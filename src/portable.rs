@@ -35,6 +35,7 @@ pub struct Portable {
     pub project_variable: String,
     pub project_fallback: String,
     pub script_folders: Vec<String>,
+    pub host_agents: Vec<String>,
     pub default_targets: Vec<String>,
     pub legacy_targets: Vec<String>,
 }

@@ -1,12 +1,14 @@
 //! A project's three inputs, read and validated: the config, the tables and the specs.
 
+use std::collections::HashSet;
+
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
 use crate::config::{Config, Layout};
 use crate::finding::{Code, Finding, Level, OrReport, has_error};
 use crate::path::ProjectPath;
-use crate::spec::{self, Spec};
+use crate::spec::{self, Layer, Spec};
 use crate::table::{Catalog, Host, HostId, Release, Target, Templates, check};
 use crate::tree::Tree;
 
@@ -18,13 +20,42 @@ pub struct Project {
     /// The configured hosts, then any that the command line adds.
     pub hosts: Vec<Host>,
     pub specs: Vec<Spec>,
+    /// The project as this checkout's owner has it, if they have a local layer or config.
+    pub personal: Option<Box<Project>>,
 }
 
 impl Project {
     /// Invalid specs are reported and left out. Any other error gives no project.
     pub fn load(tree: Tree, added: &[String], findings: &mut Vec<Finding>) -> Option<Self> {
+        let mut project = Self::shared(tree, added, findings)?;
+        let mut own = Vec::new();
+        let config = project.config.personal(&project.tree, &mut own);
+        let personal =
+            config.and_then(|config| Self::without_specs(project.tree.again(), config, added, &mut own));
+        let is_broken = has_error(&own);
+        project.personal = personal.map(|personal| personal.with_specs(Layer::Local, &mut own).into());
+        // What holds for both was found twice, the second time perhaps in the wrong config.
+        let in_config = |finding: &Finding| finding.spec.is_none().then(|| finding.message.clone());
+        let known: HashSet<String> = findings.iter().filter_map(in_config).collect();
+        findings.extend(
+            own.into_iter().filter(|finding| in_config(finding).is_none_or(|text| !known.contains(&text))),
+        );
+        (!is_broken).then_some(project)
+    }
+
+    /// Without anything personal.
+    pub fn shared(tree: Tree, added: &[String], findings: &mut Vec<Finding>) -> Option<Self> {
         let config = Config::load(&tree, findings)?;
         Self::with_config(tree, config, added, findings)
+    }
+
+    /// With anything personal.
+    pub fn seen(&self) -> &Self {
+        self.personal.as_deref().unwrap_or(self)
+    }
+
+    pub fn into_seen(mut self) -> Self {
+        self.personal.take().map_or(self, |personal| *personal)
     }
 
     pub fn with_config(
@@ -33,11 +64,11 @@ impl Project {
         added: &[String],
         findings: &mut Vec<Finding>,
     ) -> Option<Self> {
-        let project = Self::without_specs(tree, config, added, findings)?;
-        Some(Self {
-            specs: spec::load(&project.tree, &project.config, &project.catalog, findings),
-            ..project
-        })
+        Some(Self::without_specs(tree, config, added, findings)?.with_specs(Layer::Project, findings))
+    }
+
+    fn with_specs(self, top: Layer, findings: &mut Vec<Finding>) -> Self {
+        Self { specs: spec::load(&self.tree, &self.config, &self.catalog, top, findings), ..self }
     }
 
     pub fn without_specs(
@@ -51,7 +82,11 @@ impl Project {
         if has_error(findings) {
             return None;
         }
-        let mut ids = targets(&config, &catalog, findings);
+        let takes_all = tree.home().is_some() && config.targets.is_none();
+        let mut ids = match takes_all {
+            true => catalog.hosts().map(|host| (host, None)).collect(),
+            false => targets(&config, &catalog, findings),
+        };
         for target in added.iter().filter_map(|name| catalog.targets(name).or_report(findings)).flatten() {
             let release = ids.entry(target.host).or_default();
             *release = target.release.or(release.take());
@@ -74,19 +109,25 @@ impl Project {
             return None;
         }
         Some(Self {
-            hosts: hosts.into_iter().flatten().collect(),
+            hosts: hosts
+                .into_iter()
+                .flatten()
+                .filter(|host| !takes_all || host.paths().next().is_some())
+                .collect(),
             tree,
             config,
             catalog,
             templates,
             specs: Vec::new(),
+            personal: None,
         })
     }
 
     /// Whether a path is the config, a table or a template.
     pub fn is_setup(&self, path: &ProjectPath) -> bool {
         let folders = [".hostmap/mappings", ".hostmap/templates"].map(ProjectPath::fixed);
-        path.as_str() == self.config.source.name || folders.iter().any(|folder| path.below(folder).is_some())
+        [&self.config, &self.seen().config].iter().any(|config| path.as_str() == config.source.name)
+            || folders.iter().any(|folder| path.below(folder).is_some())
     }
 }
 
@@ -148,7 +189,7 @@ fn targets(
     targets
 }
 
-/// Finds unknown hosts under `outputs` and `allow-lossy`.
+/// Finds unknown hosts under `outputs`, `allow-lossy` and `gitignore.commit`.
 fn check_mentions(config: &Config, catalog: &Catalog, findings: &mut Vec<Finding>) {
     let outputs = config.outputs.keys().map(|name| (name.as_str(), vec!["outputs", name]));
     let lossy = config
@@ -156,7 +197,11 @@ fn check_mentions(config: &Config, catalog: &Catalog, findings: &mut Vec<Finding
         .listed
         .iter()
         .map(|entry| (entry.split('.').next().unwrap_or_default(), vec!["allow-lossy"]));
-    for (name, keys) in outputs.chain(lossy).filter(|(name, _)| catalog.expand(name).is_none()) {
+    let committed = config.gitignore.iter().flat_map(|gitignore| &gitignore.commit);
+    let committed = committed.filter_map(|(host, _)| Some((host.as_deref()?, vec!["gitignore", "commit"])));
+    for (name, keys) in
+        outputs.chain(lossy).chain(committed).filter(|(name, _)| catalog.expand(name).is_none())
+    {
         let mention = catalog.mention_of_unknown(name);
         let is_typo = mention.level > Level::Note && config.layout == Layout::Native;
         findings.push(if is_typo { catalog.unknown(name) } else { mention }.at(config.source.at_key(&keys)));

@@ -22,17 +22,21 @@ pub struct Violation {
     pub is_unknown_key: bool,
 }
 
-static SCHEMAS: Lazy<HashMap<&str, OnceCell<Option<Schema>>>> = Lazy::new(|| {
-    let names =
-        embedded::SCHEMAS.files().filter_map(|file| file.path().to_str()?.strip_suffix(".schema.json"));
-    names.map(|name| (name, OnceCell::new())).collect()
-});
+static SCHEMAS: Lazy<HashMap<&str, OnceCell<Option<Schema>>>> =
+    Lazy::new(|| names().map(|name| (name, OnceCell::new())).collect());
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    embedded::SCHEMAS.files().filter_map(|file| file.path().to_str()?.strip_suffix(".schema.json"))
+}
+
+pub fn text(name: &str) -> Option<&'static str> {
+    embedded::text(&embedded::SCHEMAS, &format!("{name}.schema.json"))
+}
 
 /// The violations of `schemas/<name>.schema.json`, which is compiled on first use.
 pub fn check(name: &str, value: &Value) -> Vec<Violation> {
     let compile = || {
-        let text = embedded::text(&embedded::SCHEMAS, &format!("{name}.schema.json"))?;
-        let document = serde_json::from_str(text).ok()?;
+        let document = serde_json::from_str(text(name)?).ok()?;
         Some(Schema { validator: jsonschema::draft7::new(&document).ok()?, document })
     };
     match SCHEMAS.get(name).and_then(|cell| cell.get_or_init(compile).as_ref()) {

@@ -19,7 +19,7 @@ const ABOUT: [&str; 24] = [
     "SCOPE",
 ];
 
-/// Each finds a credential as its group `value`.
+/// Each finds a credential as its group `value`. The last knows tokens by their prefixes.
 static FORMS: Lazy<Vec<Regex>> = Lazy::new(|| {
     let key = format!(r"{NAME}[\x22']?");
     let (tag, scheme) = ("(?:!literal +)?", "(?:(?i-u:bearer|basic|token) +)?");
@@ -97,6 +97,16 @@ pub fn replace<'a>(text: &'a str, stand_in: &mut dyn FnMut(&str) -> String) -> C
         });
         if masked == text { text } else { Cow::Owned(masked.into_owned()) }
     })
+}
+
+/// Whether prose holds something with the very shape of an issued token, not an example such as `sk-xxxx`.
+pub fn is_token_in(text: &str) -> bool {
+    let is_random = |token: &str| {
+        let distinct: std::collections::HashSet<char> = token.chars().collect();
+        token.len() >= 20 && distinct.len() >= 12 && token.contains(|c: char| c.is_ascii_digit())
+    };
+    FORMS.last().is_some_and(|form| form.find_iter(text).any(|found| is_random(found.as_str())))
+        || (text.contains("-----BEGIN") && text.contains("PRIVATE KEY-----"))
 }
 
 pub fn is_in(text: &str) -> bool {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::finding::{Fallible, Finding};
+use crate::finding::{Code, Fallible, Finding};
 use crate::path::ProjectPath;
 use crate::plan::STATE_FOLDER;
 use crate::tree::Tree;
@@ -20,7 +20,7 @@ pub struct Writer<'a> {
 }
 
 #[derive(Clone, Copy)]
-enum Mode {
+pub(super) enum Mode {
     /// That of the file being replaced, or the default.
     Kept,
     Executable(bool),
@@ -104,6 +104,7 @@ impl<'a> Writer<'a> {
         loop {
             real = real.parent();
             if real.is_root()
+                || (self.tree.home().is_some() && real.parent().is_root())
                 || self.tree.is_link_target(&real)
                 || fs::remove_dir(self.tree.absolute(&real)).is_err()
             {
@@ -118,24 +119,41 @@ impl<'a> Writer<'a> {
         mode: Mode,
         fill: &dyn Fn(&mut File) -> io::Result<()>,
     ) -> Fallible<()> {
-        let real = self.tree.confine(path)?;
-        let (target, folder) = (self.tree.absolute(&real), self.tree.absolute(&real.parent()));
-        let attempt = |staging: &Path| {
-            let mut file = temporary(staging, mode)?;
-            if let (Mode::Kept, Ok(old)) = (mode, fs::metadata(&target)) {
-                file.as_file().set_permissions(old.permissions())?;
-            }
-            fill(file.as_file_mut())?;
-            file.persist(&target).map(drop).map_err(|failure| failure.error)
-        };
-        let written = fs::create_dir_all(&folder).and_then(|()| {
-            match attempt(self.staging.as_deref().unwrap_or(&folder)) {
-                Err(error) if error.kind() == ErrorKind::CrossesDevices => attempt(&folder),
-                other => other,
-            }
-        });
+        let written = replace(&self.tree.destination(path)?, self.staging.as_deref(), mode, fill);
         written.map_err(|error| Finding::io("write", path, error).into())
     }
+}
+
+fn replace(
+    target: &Path,
+    staging: Option<&Path>,
+    mode: Mode,
+    fill: &dyn Fn(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
+    let attempt = |staging: &Path| {
+        let mut file = temporary(staging, mode)?;
+        if let (Mode::Kept, Ok(old)) = (mode, fs::metadata(target)) {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        fill(file.as_file_mut())?;
+        file.persist(target).map(drop).map_err(|failure| failure.error)
+    };
+    let folder = target.parent().unwrap_or(target);
+    fs::create_dir_all(folder)?;
+    match attempt(staging.unwrap_or(folder)) {
+        Err(error) if error.kind() == ErrorKind::CrossesDevices => attempt(folder),
+        other => other,
+    }
+}
+
+/// For one of git's own files, which no project path can name.
+pub(super) fn write_for_git(file: &Path, mode: Mode, bytes: &[u8]) -> Fallible<()> {
+    replace(file, None, mode, &|file| file.write_all(bytes)).map_err(|error| cannot_write(file, &error))
+}
+
+pub(super) fn cannot_write(file: &Path, error: &io::Error) -> Box<Finding> {
+    let finding = Finding::error(Code::Io, format!("cannot write `{}`: {error}", file.display()));
+    finding.help("check its permissions, then run the command again").into()
 }
 
 const PREFIX: &str = ".hostmap-";

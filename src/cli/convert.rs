@@ -13,7 +13,12 @@ use crate::spec::Spec;
 use crate::table::{Catalog, HostId};
 use crate::translate::{self, Content, Gate};
 
+const EXAMPLES: &str = "Examples:
+  hostmap convert --from HOST --to OTHER,THIRD
+  hostmap convert --from HOST --to OTHER --dry-run --diff";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The host whose files to read
     #[arg(long, value_name = "HOST")]
@@ -173,7 +178,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     }
     session.report.changes(&project.tree, &plan.changes, args.diff);
     if !args.dry_run {
-        session.check(apply::change_files(&Writer::unlocked(&project.tree), &plan.changes))?;
+        session.check(apply::change_files(&Writer::unlocked(&project.tree), &plan.changes, &[]))?;
     }
     session.report.list(&plan.changes, args.dry_run);
     for change in plan.changes.iter().filter(|_| !args.dry_run) {

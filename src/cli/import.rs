@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
 
+use super::flags::Scope;
 use super::{Session, Verdict};
 use crate::apply::{self, Writer};
 use crate::config::{self, Config};
@@ -23,7 +24,13 @@ use crate::value;
 /// How many of the things that were left are named without `-v`.
 const LISTED: usize = 40;
 
+const EXAMPLES: &str = "Examples:
+  hostmap import all                 move this repository's native files in
+  hostmap import HOST --dry-run      see what one host's files would become
+  hostmap import all --global        the same for my home folder";
+
 #[derive(clap::Args, Default)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The hosts whose files to read, or `all` for every host that has some here
     #[arg(value_name = "HOST", required = true, value_delimiter = ',')]
@@ -37,9 +44,12 @@ pub struct Args {
     /// Let a native file replace a spec that disagrees with it, keeping a backup
     #[arg(long)]
     pub overwrite: bool,
+    #[command(flatten)]
+    pub scope: Scope,
 }
 
 pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
+    args.scope.apply(session);
     let tree = session.tree_or_here()?;
     let findings = &mut session.report.findings;
     let catalog = Catalog::load(&tree, findings);
@@ -47,7 +57,12 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     let mut ids = project::named(&catalog, &named, findings);
     if !all.is_empty() {
         let ledger = Ledger::load(&tree, &mut Vec::new()).unwrap_or_default();
-        ids.extend(catalog.detect(&tree, &|path| !ledger.claims(path).is_empty()));
+        let is_generated = |path: &ProjectPath| !ledger.claims(path).is_empty();
+        ids.extend(if session.is_global {
+            at_home(&tree, &is_generated)
+        } else {
+            catalog.detect(&tree, &is_generated)
+        });
     }
     ids.sort();
     if ids.is_empty() && config::file_in(&tree).is_none() && !has_error(findings) {
@@ -68,7 +83,10 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     };
     let ledger = Ledger::load(tree, &mut session.report.findings);
     let ledger = session.check(ledger)?;
-    let is_asked = |host: &&Host| ids.contains(&host.id) || !all.is_empty();
+    let is_asked = |host: &&Host| {
+        ids.contains(&host.id)
+            || (!all.is_empty() && (!session.is_global || project.config.targets.is_some()))
+    };
     let hosts: Vec<&Host> = project.hosts.iter().filter(is_asked).collect();
     let mut outcome = import::import(
         &project,
@@ -102,7 +120,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     let save = ledger.with_import(&outcome.claims, specs).filter(|_| !outcome.claims.is_empty());
     if !args.dry_run && (save.is_some() || !changes.is_empty()) {
         let writer = session.check(writer.map_or_else(|| Writer::locked(tree), Ok))?;
-        let backups = session.check(apply::change_files(&writer, &changes))?;
+        let backups = session.check(apply::change_files(&writer, &changes, &[]))?;
         // Only once the specs are safely written may sync replace what they came from.
         session.check(save.map_or(Ok(()), |save| writer.write(&save.path, save.text.as_bytes())))?;
         session.report.backups(backups.as_ref());
@@ -120,8 +138,9 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
             count(new, "new spec")
         ),
         (_, false) => format!(
-            "{from}: wrote {} and changed {changed}. Next, run `hostmap sync`.",
-            count(new, "new spec")
+            "{from}: wrote {} and changed {changed}. Next, run `hostmap sync{}`.",
+            count(new, "new spec"),
+            if session.is_global { " --global" } else { "" }
         ),
     });
     Some(Verdict::Pass)
@@ -172,12 +191,34 @@ pub fn list_left(session: &mut Session, outcome: &Outcome) {
     }
 }
 
+/// The hosts that have files of their own in the user's home, other than generated ones.
+fn at_home(tree: &Tree, is_generated: &dyn Fn(&ProjectPath) -> bool) -> Vec<HostId> {
+    let findings = &mut Vec::new();
+    let config = Config::made_up(tree, &serde_json::json!({}), findings);
+    let hosts = config
+        .and_then(|config| Project::without_specs(tree.again(), config, &[], findings))
+        .map(|all| all.hosts);
+    let hosts = hosts.unwrap_or_default();
+    let is_used = |host: &&Host| {
+        let is_own = |path: &ProjectPath| {
+            hosts.iter().all(|other| other.id == host.id || other.paths().all(|theirs| theirs != *path))
+        };
+        let has_folder = host
+            .output("dir")
+            .and_then(|folder| ProjectPath::new(&folder).ok())
+            .is_some_and(|folder| tree.is_folder(&folder));
+        host.paths().any(|path| tree.exists(&path) && !is_generated(&path) && (has_folder || is_own(&path)))
+    };
+    hosts.iter().filter(is_used).map(|host| host.id.clone()).collect()
+}
+
 /// The project with these hosts enabled. Where there is no config yet, one is made up for them.
 fn open(tree: Tree, hosts: &IndexSet<HostId>, findings: &mut Vec<Finding>) -> Option<Project> {
     let names: Vec<String> = hosts.iter().map(HostId::to_string).collect();
     match config::file_in(&tree) {
         _ if has_error(findings) => None,
         Some(_) => Project::load(tree, &names, findings),
+        None if tree.home().is_some() => Project::load(tree, &names, findings),
         None => {
             let config = Config::made_up(&tree, &serde_json::json!({ "targets": names }), findings)?;
             Project::with_config(tree, config, &[], findings)
@@ -189,7 +230,7 @@ fn change(tree: &Tree, path: &ProjectPath, after: After) -> Fallible<Option<Chan
     let before = tree.read(path)?.map(|file| file.bytes);
     let is_same = match &after {
         After::Bytes(bytes) | After::Program(bytes) => before.as_ref() == Some(bytes),
-        After::Copy(from) => before == tree.read(from)?.map(|file| file.bytes),
+        After::Copy(from) | After::Restored(from) => before == tree.read(from)?.map(|file| file.bytes),
         After::Removed => before.is_none(),
     };
     let backup = if before.is_some() { Backup::InState } else { Backup::None };
@@ -220,14 +261,17 @@ fn config_change(project: &Project, hosts: &IndexSet<&HostId>) -> Fallible<Optio
             "new/config.yaml",
             &serde_json::json!({ "targets": hosts }),
         )?;
-        return change(&project.tree, &ProjectPath::fixed(config::FILE), After::Bytes(text.into()));
+        // Specs that were there before any config went to every host, and still must.
+        let is_wanted = project.tree.home().is_none() || project.specs.is_empty();
+        let new = change(&project.tree, &ProjectPath::fixed(config::FILE), After::Bytes(text.into()))?;
+        return Ok(new.filter(|_| is_wanted && project.config.layout == config::Layout::Native));
     };
     let (source, listed) = (&project.config.source, project.config.target_names());
     let is_listed = |host: &HostId| {
         listed.iter().any(|name| project.catalog.expand(name).is_some_and(|hosts| hosts.contains(host)))
     };
     let added: Vec<String> = hosts.iter().filter(|host| !is_listed(host)).map(ToString::to_string).collect();
-    if added.is_empty() {
+    if added.is_empty() || (project.tree.home().is_some() && project.config.targets.is_none()) {
         return Ok(None);
     }
     let old = yaml::parse(source)?;

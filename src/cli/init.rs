@@ -7,16 +7,24 @@ use include_dir::{Dir, DirEntry};
 use super::{Session, Verdict, import, sync};
 use crate::apply::Writer;
 use crate::config::{self, Layout};
-use crate::embedded;
 use crate::finding::{Code, Fallible, Finding, has_error};
+use crate::format::Source;
 use crate::path::ProjectPath;
 use crate::portable::PORTABLE;
 use crate::project;
 use crate::report::Style;
+use crate::spec::Kind;
 use crate::table::{Catalog, HostId, Templates};
-use crate::tree::Tree;
+use crate::tree::{Ignored, Tree, ignored};
+use crate::{editor, embedded};
+
+const EXAMPLES: &str = "Examples:
+  hostmap init                    for the hosts whose files are here
+  hostmap init -t HOST,OTHER      for these hosts; `hostmap table list` names them all
+  hostmap -C demo init --demo     see it work in a new folder";
 
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The hosts to write for [default: those whose files are in the folder]
     #[arg(short, long, visible_alias = "target", value_name = "HOSTS", value_delimiter = ',')]
@@ -103,6 +111,7 @@ fn write(
     is_fresh: bool,
 ) -> Fallible<Vec<ProjectPath>> {
     let values = serde_json::json!({ "targets": targets });
+    let writer = Writer::unlocked(tree);
     let mut files = vec![(ProjectPath::fixed(config::FILE), templates.render("new/config.yaml", &values)?)];
     if is_demo {
         files.extend(demo_files());
@@ -110,8 +119,35 @@ fn write(
         files.push((Layout::Native.instructions(), templates.render("new/instructions.md", &values)?));
     }
     files.retain(|(path, _)| !tree.exists(path));
-    let writer = Writer::unlocked(tree);
-    files.into_iter().map(|(path, text)| writer.write(&path, text.as_bytes()).map(|()| path)).collect()
+    for (path, text) in &files {
+        let kind = Kind::in_folders().find(|kind| !kind.has_body() && path.parent().name() == kind.folder());
+        let schema = kind
+            .map(|kind| kind.to_string())
+            .or((path.as_str() == config::FILE).then(|| "config".to_owned()));
+        let text = schema
+            .map_or_else(|| Ok(text.clone()), |name| editor::with_schema(&writer, path, &name, text))?;
+        writer.write(path, text.as_bytes())?;
+    }
+    ignore_personal_files(&writer, templates)?;
+    Ok(files.into_iter().map(|(path, _)| path).collect())
+}
+
+/// So that they are safe from the moment that someone makes them.
+fn ignore_personal_files(writer: &Writer, templates: &Templates) -> Fallible<()> {
+    let (tree, file) = (writer.tree, ProjectPath::fixed(ignored::FILE));
+    let Ok(source) = tree.source(&file) else { return Ok(()) };
+    if Ignored::new(tree).folder(&Layout::Native.path(config::LOCAL_FOLDER)) {
+        return Ok(());
+    }
+    let Source { text, encoding, .. } = source.unwrap_or_else(|| Source::new("", ""));
+    let gap = if text.is_empty() {
+        ""
+    } else if text.ends_with('\n') {
+        "\n"
+    } else {
+        "\n\n"
+    };
+    writer.write(&file, &encoding.encode(&format!("{text}{gap}{}", templates.render("new/gitignore", &())?)))
 }
 
 fn demo_files() -> Vec<(ProjectPath, String)> {

@@ -1,15 +1,27 @@
 //! The command line. Each verb has a file: flags in, library call, report out.
 
+mod check;
+mod compare;
+mod completions;
 mod convert;
+mod doctor;
+mod explain;
+mod flags;
 mod import;
 mod init;
+mod install_hook;
 mod list;
+mod memory;
 mod new;
 mod render;
+mod revert;
 mod sandbox;
+mod schema;
+mod status;
 mod sync;
 mod table;
 mod validate;
+mod why;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -22,13 +34,16 @@ use crate::finding::{Code, Fallible, Finding, Level, OrReport};
 use crate::project::Project;
 use crate::report::{Report, Style};
 use crate::tree::Tree;
+use crate::tree::home::Home;
 
 const EXAMPLES: &str = "Examples:
   hostmap -C demo init --demo      see it work in a new folder
   hostmap import all               move an existing repository in
   hostmap new rule commit-style    write a spec
   hostmap sync                     write every host's files
-  hostmap sync --check             exit 1 if any of them is out of date";
+  hostmap sync --check             exit 1 if any of them is out of date
+  hostmap install-hook             run that check before each commit
+  hostmap why AGENTS.md            find the specs behind a generated file";
 
 /// Write rules, agents, skills, commands, hooks and MCP servers once, for every AI coding host
 #[derive(Parser)]
@@ -69,7 +84,28 @@ enum Verb {
     /// Write one host's files for other hosts, without making a project
     Convert(convert::Args),
     /// List the specs
-    List,
+    List(list::Args),
+    /// Sum up the project, and say which outputs are out of date
+    Status(status::Args),
+    /// Name the specs and table rows behind a generated file
+    Why(why::Args),
+    /// Say what becomes of each field of a spec on each host, or what a finding's code means
+    Explain(explain::Args),
+    /// Show what this project keeps and loses on each of two hosts
+    Compare(compare::Args),
+    /// Look for drift, stray files, doubles, formatters and hosts that the tables do not cover
+    Doctor(doctor::Args),
+    /// Remove all that hostmap wrote, and put back what it replaced
+    Revert(revert::Args),
+    /// Make git refuse a commit whose outputs are out of date
+    InstallHook(install_hook::Args),
+    /// The stores of the `memory` built-in
+    #[command(subcommand)]
+    Memory(memory::Verb),
+    /// Print the JSON Schema of the config, a kind of spec or a table
+    Schema(schema::Args),
+    /// Print a script that completes commands in a shell
+    Completions(completions::Args),
     /// Print the files that one spec becomes, without writing them
     Render(render::Args),
     /// Work on the tables that describe hosts
@@ -101,6 +137,8 @@ impl Verdict {
 struct Session {
     /// The working directory, after `-C`.
     directory: PathBuf,
+    /// Whether the verb works on the user's own specs, not on a project.
+    is_global: bool,
     report: Report,
 }
 
@@ -116,21 +154,40 @@ impl Session {
     }
 
     fn tree(&self) -> Fallible<Tree> {
+        if self.is_global {
+            return Tree::of_user();
+        }
         let here = self.open(&self.directory)?;
-        self.open(&config::find_root(here.root()).ok_or_else(config::no_project)?)
+        let tree = self.open(&config::find_root(here.root()).ok_or_else(config::no_project)?)?;
+        if Home::holds_specs(tree.root()) {
+            let finding =
+                Finding::error(Code::InvalidConfig, "this folder holds your own specs, and is no project");
+            return Err(finding.help("add `--global`").into());
+        }
+        Ok(tree)
     }
 
     /// For verbs that work outside a project too.
     fn tree_or_here(&mut self) -> Option<Tree> {
-        self.check(self.tree().or_else(|_| self.open(&self.directory)))
+        let is_absent = |finding: &Finding| finding.code == Code::NoProject && !self.is_global;
+        self.check(
+            self.tree()
+                .or_else(|fault| if is_absent(&fault) { self.open(&self.directory) } else { Err(fault) }),
+        )
     }
 
     /// `added` names hosts to enable beside the configured ones.
     fn project(&mut self, added: &[String]) -> Option<Project> {
         let tree = self.tree().or_report(&mut self.report.findings)?;
+        self.report.prefix = tree.git().map(|git| git.prefix).unwrap_or_default();
         let project = Project::load(tree, added, &mut self.report.findings)?;
         self.report.accepted = Some(project.config.allow_lossy.listed.clone());
         Some(project)
+    }
+
+    fn is_success(&self, verdict: Option<Verdict>) -> bool {
+        verdict == Some(Verdict::Pass)
+            && self.report.findings.iter().all(|finding| finding.level < Level::Refusal)
     }
 
     fn check<T>(&mut self, result: Fallible<T>) -> Option<T> {
@@ -168,7 +225,8 @@ fn execute(cli: &Cli) -> (Report, bool) {
         _ => Style::Normal,
     };
     let report = Report::new(style, (&cli.verb).into());
-    let mut session = Session { directory: cli.directory.clone().unwrap_or_else(|| ".".into()), report };
+    let mut session =
+        Session { directory: cli.directory.clone().unwrap_or_else(|| ".".into()), is_global: false, report };
     let verdict = match &cli.verb {
         Verb::Init(args) => init::run(&mut session, args),
         Verb::New(args) => new::run(&mut session, args),
@@ -176,12 +234,21 @@ fn execute(cli: &Cli) -> (Report, bool) {
         Verb::Sync(args) => sync::run(&mut session, args),
         Verb::Import(args) => import::run(&mut session, args),
         Verb::Convert(args) => convert::run(&mut session, args),
-        Verb::List => list::run(&mut session),
+        Verb::List(args) => list::run(&mut session, args),
+        Verb::Status(args) => status::run(&mut session, args),
+        Verb::Why(args) => why::run(&mut session, args),
+        Verb::Explain(args) => explain::run(&mut session, args),
+        Verb::Compare(args) => compare::run(&mut session, args),
+        Verb::Doctor(args) => doctor::run(&mut session, args),
+        Verb::Revert(args) => revert::run(&mut session, args),
+        Verb::InstallHook(_) => install_hook::run(&mut session),
+        Verb::Memory(verb) => memory::run(&mut session, verb),
+        Verb::Schema(args) => schema::run(&mut session, args),
+        Verb::Completions(args) => completions::run(&mut session, args),
         Verb::Render(args) => render::run(&mut session, args),
         Verb::Sandbox(args) => sandbox::run(&mut session, args),
         Verb::Table(verb) => table::run(&mut session, verb),
     };
-    let is_success = verdict == Some(Verdict::Pass)
-        && session.report.findings.iter().all(|finding| finding.level < Level::Refusal);
+    let is_success = session.is_success(verdict);
     (session.report, is_success)
 }

@@ -6,13 +6,18 @@ use crate::format::Source;
 use crate::plan::merge_into_empty;
 use crate::project::{self, Project};
 use crate::report::printable;
-use crate::spec::Spec;
+use crate::spec::{Kind, Spec};
 use crate::suggest;
 use crate::table::HostId;
 use crate::translate::{self, Artifact, Content, Gate};
 use crate::value::Value;
 
+const EXAMPLES: &str = "Examples:
+  hostmap render reviewer                      the files of one spec
+  hostmap render rule/style -t HOST            those for one host";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A spec's path, its name, or KIND/NAME
     spec: String,
@@ -25,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
-    let project = session.project(&args.targets)?;
+    let project = session.project(&args.targets)?.into_seen();
     let found = find(session, &project, &args.spec);
     let spec = session.check(found)?;
     let findings = &mut session.report.findings;
@@ -71,9 +76,12 @@ pub fn find<'a>(session: &Session, project: &'a Project, given: &str) -> Fallibl
             .filter(|(kind, _)| *kind == spec.kind.to_string() || *kind == spec.kind.folder());
         is_at_path || spec.name == given || name.is_some_and(|(_, name)| name == spec.name)
     };
-    let found: Vec<&Spec> = project.specs.iter().filter(is_named).collect();
+    let is_meant =
+        |spec: &&Spec| is_named(spec) || spec.parent.as_deref().is_some_and(|parent| is_named(&parent));
+    let found: Vec<&Spec> = project.specs.iter().filter(is_meant).collect();
     let (message, help) = match found[..] {
         [spec] => return Ok(spec),
+        [shared, _] if found.iter().all(|spec| spec.kind == Kind::Instructions) => return Ok(shared),
         [] => {
             let meant = suggest::nearest(given, project.specs.iter().map(|spec| spec.name.as_str()));
             (

@@ -4,22 +4,45 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 
-use super::{Session, Verdict};
+use super::flags::{Format, Scope};
+use super::{Session, Verdict, check};
 use crate::apply::{self, Writer};
 use crate::digest::Digest;
 use crate::finding::{Code, Finding, Level, has_error};
+use crate::outputs;
 use crate::plan::{self, Action, Ledger, OnConflict, Options, Plan, Selection};
 use crate::project::{self, Project};
 use crate::report::{self, Detail, Style, count};
 use crate::table::HostId;
-use crate::translate::{self, Artifact, Gate};
+use crate::translate::Artifact;
+use crate::tree::Revision;
 use crate::value::Value;
+use crate::watch::Watch;
+
+const EXAMPLES: &str = "Examples:
+  hostmap sync                            write every host's files
+  hostmap sync --dry-run --diff           see what would change
+  hostmap sync --check --against index    is what I staged in sync?
+  hostmap sync --watch                    sync on every save
+  hostmap sync --global                   write my own specs into my home folder";
 
 #[derive(clap::Args, Default)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Write nothing, and exit 1 if any output is out of date
     #[arg(long, conflicts_with_all = ["dry_run", "force"])]
     check: bool,
+    /// Check the specs and outputs as git has them, not the working tree
+    #[arg(long, value_name = "WHAT", requires = "check", conflicts_with_all = ["global", "keep_edits"])]
+    against: Option<Revision>,
+    /// How to print the result
+    #[arg(long)]
+    format: Option<Format>,
+    /// Keep running, and sync whenever a spec or the config changes
+    #[arg(long, conflicts_with_all = ["check", "dry_run", "force"])]
+    pub watch: bool,
+    #[command(flatten)]
+    pub scope: Scope,
     /// Write nothing, and list what would change
     #[arg(long)]
     dry_run: bool,
@@ -77,30 +100,60 @@ impl Args {
 }
 
 pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
+    args.scope.apply(session);
+    Format::apply(args.format, session);
+    if args.watch { watch(session, args) } else { once(session, args) }
+}
+
+/// A run that fails is reported like any other, and the next save gets a fresh one.
+fn watch(session: &mut Session, args: &Args) -> Option<Verdict> {
+    loop {
+        // The watch starts before the run, so that a save during it is not missed.
+        let watch = session.tree().and_then(|tree| Watch::start(&tree));
+        let watch = session.check(watch)?;
+        let verdict = once(session, args);
+        session.report.say("Watching for changes; Ctrl-C stops.");
+        let (is_success, fresh) = (session.is_success(verdict), session.report.fresh());
+        std::mem::replace(&mut session.report, fresh).print(is_success);
+        if !watch.wait() {
+            return None;
+        }
+    }
+}
+
+fn once(session: &mut Session, args: &Args) -> Option<Verdict> {
     session.report.data("writes", Vec::<Value>::new());
-    let project = session.project(&args.targets)?;
+    let project = match args.against {
+        Some(revision) => match check::project_at(session, revision, &args.targets)? {
+            Some(project) => project,
+            None => return Some(Verdict::Pass),
+        },
+        None => session.project(&args.targets)?,
+    };
     let findings = &mut session.report.findings;
-    let selection = args.selection(&project, findings);
-    let keeps_legacy_files = findings.iter().any(|finding| finding.code == Code::NotProvided);
-    let specs: Vec<_> = project.specs.iter().collect();
-    let artifacts = translate::translate(&project, &specs, &Gate::new(&project, args.allow_lossy), findings);
+    let selection = args.selection(project.seen(), findings);
+    // In git's copy there is nothing to lose, so an edit is one more difference.
+    let on_conflict = OnConflict::from_flags(args.force || args.against.is_some(), args.keep_edits);
+    let options = Options { selection, ..Options::new(on_conflict, findings) };
+    let mut artifacts = outputs::all(&project, args.allow_lossy, findings);
     let is_invalid = |finding: &Finding| finding.level == Level::Error && finding.code != Code::Unsupported;
     findings.retain(|finding| {
-        is_invalid(finding) || finding.host.as_ref().is_none_or(|host| selection.has(host))
+        is_invalid(finding) || finding.host.as_ref().is_none_or(|host| options.selection.has(host))
     });
+    if args.against.is_some() {
+        check::keep_to_git(&project, &mut artifacts, findings);
+    }
     if has_error(findings) {
         session.report.say("Nothing was written.");
         return None;
     }
-    let options = Options {
-        selection,
-        on_conflict: OnConflict::from_flags(args.force, args.keep_edits),
-        keeps_legacy_files,
-    };
     let plan = settle(session, args, &project, &artifacts, &options)?;
-    let hosts = project.hosts.iter().map(|host| &host.id).filter(|id| options.selection.has(id));
+    let hosts = project.seen().hosts.iter().map(|host| &host.id).filter(|id| options.selection.has(id));
     summarise(session, args, &plan, &HostId::join(hosts, ", "));
     if args.check && !plan.changes.is_empty() {
+        if matches!(session.report.style, Style::Github | Style::Sarif) {
+            session.report.findings.extend(plan.changes.iter().map(outputs::out_of_date));
+        }
         return Some(Verdict::Fail);
     }
     Some(Verdict::of_warnings(&session.report.findings, args.strict))
@@ -133,19 +186,8 @@ fn settle(
             break (ledger, plan);
         }
     };
-    if let Some(path) = ledger.damaged_lock().filter(|_| args.check) {
-        plan.findings.push(
-            Finding::error(Code::DamagedFile, format!("`{path}` has a merge conflict or damage"))
-                .at(&path)
-                .help("`hostmap sync` writes it afresh"),
-        );
-    } else if args.check && plan.changes.is_empty() && !has_error(&plan.findings) {
-        plan.findings.extend(ledger.stale_lock(tree, &plan).map(|path| {
-            Finding::warning(Code::DamagedFile, format!("`{path}` is missing or out of date"))
-                .at(&path)
-                .effect("another checkout cannot tell what hostmap wrote")
-                .help("run `hostmap sync`, and commit it")
-        }));
+    if args.check {
+        plan.findings.extend(ledger.lock_fault(tree, &plan));
     }
     let is_stopped = has_error(&plan.findings);
     plan.findings.retain(|finding| finding.code != Code::HostStep || (args.writes() && !is_stopped));
@@ -163,7 +205,7 @@ fn settle(
     }
     if let Some(writer) = &writer {
         let told = told(session, &ledger, options);
-        let backups = session.check(apply::apply(writer, &plan, &ledger, told))?;
+        let backups = session.check(apply::apply(writer, project, &plan, &ledger, told))?;
         session.report.backups(backups.as_ref());
     }
     session.report.data("unchanged", plan.unchanged);
@@ -214,6 +256,9 @@ fn summarise(session: &mut Session, args: &Args, plan: &Plan, hosts: &str) {
         0 => format!("{hosts}: {} up to date{withheld}.", count(unchanged, "file")),
         _ if has_error(&report.findings) => {
             format!("{changed} would change, but sync stops at the errors above.")
+        }
+        _ if args.against.is_some() => {
+            format!("{changed} out of date in git{withheld}; run `hostmap sync`, then `git add` the outputs and the lock.")
         }
         _ if args.check => format!("{changed} out of date{withheld}; run `hostmap sync`."),
         _ if args.dry_run => format!("{changed} would change{withheld}; nothing was written."),

@@ -1,16 +1,25 @@
 //! `hostmap validate`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::flags::{Format, Scope};
 use super::{Session, Verdict};
 use crate::finding::{Code, Finding, Level};
+use crate::lint::lint;
+use crate::outputs;
 use crate::path::ProjectPath;
 use crate::project::Project;
 use crate::report::{Detail, count};
 use crate::spec::Spec;
 use crate::translate::{self, Gate};
 
+const EXAMPLES: &str = "Examples:
+  hostmap validate                              check everything
+  hostmap validate .hostmap/agents/reviewer.md  check one spec, as a pre-commit hook does
+  hostmap validate --strict --format github     in CI: fail on warnings, and annotate them";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Report on these files or folders only
     files: Vec<PathBuf>,
@@ -20,21 +29,36 @@ pub struct Args {
     /// Accept the loss of runtime overrides, as `sync --allow-lossy` does
     #[arg(long)]
     allow_lossy: bool,
+    /// How to print the result
+    #[arg(long)]
+    format: Option<Format>,
+    #[command(flatten)]
+    pub scope: Scope,
 }
 
 pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     session.report.detail = Detail::Everything;
-    let project = session.project(&[])?;
-    let wanted: Vec<ProjectPath> =
-        args.files.iter().filter_map(|file| locate(session, &project, file)).collect();
-    // A change to the config or a table can touch any spec.
-    let is_whole = args.files.is_empty() || wanted.iter().any(|path| project.is_setup(path));
-    let is_wanted = |path: &ProjectPath| is_whole || wanted.iter().any(|given| path.below(given).is_some());
-    let specs: Vec<&Spec> = project
-        .specs
+    args.scope.apply(session);
+    Format::apply(args.format, session);
+    let files: Vec<PathBuf> = args.files.iter().map(|file| session.directory.join(file)).collect();
+    // A hook runs at the root of the repository, and the project may lie below it.
+    if let Some(folder) = files.first().and_then(|file| file.parent()).filter(|_| session.tree().is_err()) {
+        session.directory = folder.to_owned();
+    }
+    let whole = session.project(&[])?;
+    let project = whole.seen();
+    let wanted: Vec<ProjectPath> = files
         .iter()
-        .filter(|spec| is_wanted(&spec.path) || spec.assets.iter().any(is_wanted))
+        .zip(&args.files)
+        .filter_map(|(file, given)| locate(session, project, file, given))
         .collect();
+    // A change to the config or a table can touch any spec.
+    let is_whole = args.files.is_empty() || wanted.iter().any(|path| whole.is_setup(path));
+    let is_wanted = |path: &ProjectPath| is_whole || wanted.iter().any(|given| path.below(given).is_some());
+    let is_chosen = |spec: &&Spec| is_wanted(&spec.path) || spec.assets.iter().any(is_wanted);
+    let parents = project.specs.iter().filter_map(|spec| spec.parent.as_deref());
+    let specs: Vec<&Spec> = project.specs.iter().filter(is_chosen).collect();
+    let parents: Vec<&Spec> = parents.filter(is_chosen).collect();
     let findings = &mut session.report.findings;
     findings.retain(|finding| {
         match finding.place.as_ref().and_then(|place| ProjectPath::new(&place.file).ok()) {
@@ -45,7 +69,15 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
             None => true,
         }
     });
-    translate::translate(&project, &specs, &Gate::new(&project, args.allow_lossy), findings);
+    if is_whole {
+        outputs::all(&whole, args.allow_lossy, findings);
+    } else {
+        let gate = Gate::new(project, args.allow_lossy);
+        for specs in [&specs, &parents].into_iter().filter(|specs| !specs.is_empty()) {
+            translate::translate(project, specs, &gate, findings);
+        }
+    }
+    findings.extend([&specs, &parents].into_iter().flat_map(|specs| lint(project, specs)));
     for finding in findings.iter_mut().filter(|finding| finding.code == Code::Incomplete) {
         (finding.level, finding.effect) = (Level::Error, None);
     }
@@ -58,6 +90,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
             .len()
     };
     let (errors, warnings) = (number(&[Level::Error, Level::Refusal]), number(&[Level::Warning]));
+    let specs = [specs, parents].concat();
     session.report.data("specs", specs.len());
     session.report.say(match (errors, warnings) {
         (0, 0) => format!("{} valid.", count(specs.len(), "spec")),
@@ -67,11 +100,10 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     Some(verdict)
 }
 
-fn locate(session: &mut Session, project: &Project, file: &PathBuf) -> Option<ProjectPath> {
-    let path =
-        project.tree.locate(&session.directory.join(file)).ok().filter(|path| project.tree.exists(path));
+fn locate(session: &mut Session, project: &Project, file: &Path, given: &Path) -> Option<ProjectPath> {
+    let path = project.tree.locate(file).ok().filter(|path| project.tree.exists(path));
     let missing = || {
-        Finding::error(Code::NotLoaded, format!("there is no `{}` in this project", file.display()))
+        Finding::error(Code::NotLoaded, format!("there is no `{}` in this project", given.display()))
             .help("check the path")
             .into()
     };

@@ -1,5 +1,7 @@
 //! `hostmap.yaml`, or the config of an agnostic-ai project.
 
+mod gitignore;
+mod local;
 mod provided;
 
 use std::path::{Path, PathBuf};
@@ -8,12 +10,14 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+pub use self::gitignore::Gitignore;
+pub use self::local::{LOCAL_FOLDER, personal_inputs};
 use crate::finding::{Code, Fallible, Finding, Level, OrReport, has_error};
 use crate::format::{Source, yaml};
 use crate::path::ProjectPath;
 use crate::portable::PORTABLE;
 use crate::schema;
-use crate::spec::Kind;
+use crate::spec::{Kind, Layer};
 use crate::tree::Tree;
 use crate::value::{self, Map, Value};
 
@@ -50,12 +54,19 @@ impl Layout {
         folder.join(name).unwrap_or(folder)
     }
 
+    fn instructions_file(self) -> &'static str {
+        if self == Self::Native { "INSTRUCTIONS.md" } else { "AGNOSTIC_AI.md" }
+    }
+
     pub fn instructions(self) -> ProjectPath {
-        self.path(if self == Self::Native { "INSTRUCTIONS.md" } else { "AGNOSTIC_AI.md" })
+        self.path(self.instructions_file())
     }
 }
 
 pub struct Config {
+    /// The shared config, which need not exist in the user scope.
+    pub file: ProjectPath,
+    /// What a finding about a key points into: that file, or the local one on top of it.
     pub source: Source,
     pub layout: Layout,
     pub targets: Option<Vec<String>>,
@@ -64,8 +75,29 @@ pub struct Config {
     pub models: IndexMap<String, Map>,
     pub on_unsupported: OnUnsupported,
     pub allow_lossy: AllowLossy,
+    pub gitignore: Option<Gitignore>,
+    pub builtins: Vec<Builtin>,
+    pub personal_memory: PersonalMemory,
     sources: IndexMap<Kind, ProjectPath>,
     unmanaged: GlobSet,
+    keys: Map,
+}
+
+/// A set of bundled specs, in `templates/builtins/`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Builtin {
+    Memory,
+}
+
+/// What a person's own memory belongs to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum PersonalMemory {
+    #[default]
+    Checkout,
+    /// All the worktrees of a repository.
+    Repo,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -92,6 +124,21 @@ pub fn find_root(start: &Path) -> Option<PathBuf> {
         .map(Path::to_owned)
 }
 
+/// Whether a file at the root is a config, shared or local.
+pub fn is_file_name(name: &str) -> bool {
+    FILES.iter().map(|(file, _)| file).chain(&local::FILES).any(|file| *file == name)
+}
+
+/// Which tool's home a folder is, if anything in it tells.
+pub fn layout_of_home(folder: &Path) -> Option<Layout> {
+    let instructions = [Layout::Native, Layout::Legacy].map(|layout| (layout.instructions_file(), layout));
+    FILES
+        .into_iter()
+        .chain(instructions)
+        .find(|(name, _)| folder.join(name).is_file())
+        .map(|(_, layout)| layout)
+}
+
 pub fn file_in(tree: &Tree) -> Option<(ProjectPath, Layout)> {
     FILES
         .into_iter()
@@ -106,6 +153,9 @@ pub fn no_project() -> Finding {
 
 impl Config {
     pub fn load(tree: &Tree, findings: &mut Vec<Finding>) -> Option<Self> {
+        if let Some(home) = tree.home().filter(|_| file_in(tree).is_none()) {
+            return Self::parse(tree, Source::new(FILE, ""), home.layout, findings);
+        }
         let found = file_in(tree).ok_or_else(|| no_project().into());
         let (path, layout) = found.or_report(findings)?;
         let source = tree.source(&path).and_then(|source| source.ok_or_else(|| no_project().into()));
@@ -116,21 +166,12 @@ impl Config {
         // Merging drops the keys that were left empty.
         let mut keys = Map::new();
         value::merge(&mut keys, &yaml::parse(&source).or_report(findings)?);
-        let mut faults = provided::check(tree, &source, layout, &keys);
-        for violation in schema::check("config", &keys.clone().into()) {
-            let (level, code) = match (violation.is_unknown_key, layout) {
-                (true, Layout::Legacy) => (Level::Warning, Code::NotProvided),
-                _ => (Level::Error, Code::InvalidConfig),
-            };
-            let finding = Finding::new(level, code, violation.message);
-            faults.push(finding.at(source.at_key(&violation.keys)).help(violation.help));
-        }
-        let is_valid = !has_error(&faults);
-        findings.append(&mut faults);
-        is_valid.then(|| Self::from_valid(tree, source, layout, &keys).or_report(findings))?
+        findings.extend(local::take_misplaced(&mut keys, "memory", &source));
+        check(tree, &source, layout, &keys, findings)?;
+        Self::from_valid(tree, source, layout, keys).or_report(findings)
     }
 
-    fn from_valid(tree: &Tree, source: Source, layout: Layout, keys: &Map) -> Fallible<Self> {
+    fn from_valid(tree: &Tree, source: Source, layout: Layout, keys: Map) -> Fallible<Self> {
         fn typed<T: for<'a> Deserialize<'a> + Default>(value: Option<&Value>) -> T {
             value.and_then(|value| T::deserialize(value).ok()).unwrap_or_default()
         }
@@ -156,10 +197,18 @@ impl Config {
             models: typed(keys.get("models")),
             on_unsupported: typed(keys.get("on-unsupported")),
             allow_lossy,
-            sources: sources(tree, &source, keys)?,
-            unmanaged: unmanaged(&source, keys)?,
+            gitignore: Gitignore::of(&source, &keys)?.filter(|_| tree.home().is_none()),
+            builtins: value::strings(keys.get("builtins"))
+                .iter()
+                .filter_map(|name| name.parse().ok())
+                .collect(),
+            personal_memory: typed(value::get(&keys, &["memory", "personal"])),
+            sources: sources(tree, &source, &keys)?,
+            unmanaged: unmanaged(&source, &keys)?,
+            file: ProjectPath::new(&source.name).unwrap_or_default(),
             source,
             layout,
+            keys,
         })
     }
 
@@ -184,14 +233,28 @@ impl Config {
         }
     }
 
+    /// Like [`Self::source_of`], for any layer. `sources` does not move the local one.
+    pub fn source_in(&self, layer: Layer, kind: Kind) -> ProjectPath {
+        let name = if kind == Kind::Instructions { self.layout.instructions_file() } else { kind.folder() };
+        if layer == Layer::Local {
+            self.layout.path(&format!("{LOCAL_FOLDER}/{name}"))
+        } else {
+            self.source_of(kind)
+        }
+    }
+
     /// The usual place for a spec.
     pub fn spec_path(&self, kind: Kind, stem: &str) -> Option<ProjectPath> {
+        self.spec_path_in(Layer::Project, kind, stem)
+    }
+
+    pub fn spec_path_in(&self, layer: Layer, kind: Kind, stem: &str) -> Option<ProjectPath> {
         let file = match kind {
             Kind::Instructions => String::new(),
             Kind::Skill => format!("{stem}/{}", crate::spec::SKILL_FILE),
             _ => format!("{stem}.{}", if kind.has_body() { "md" } else { "yaml" }),
         };
-        self.source_of(kind).join(&file).ok()
+        self.source_in(layer, kind).join(&file).ok()
     }
 
     /// Whether sync must leave a path alone.
@@ -199,12 +262,39 @@ impl Config {
         self.unmanaged.is_match(path.as_str())
     }
 
+    /// The folders that specs are read from.
+    pub fn source_folders(&self) -> impl Iterator<Item = ProjectPath> {
+        [self.layout.path("")].into_iter().chain(self.sources.values().cloned())
+    }
+
     /// Whether a path is one of hostmap's inputs, which no output may replace.
     pub fn is_input(&self, path: &ProjectPath) -> bool {
-        let first = path.as_str().split('/').next().unwrap_or_default();
-        [FOLDER, self.layout.folder(), &self.source.name].iter().any(|own| first.eq_ignore_ascii_case(own))
+        let own = [FOLDER, self.layout.folder(), self.file.as_str()].into_iter().chain(local::FILES);
+        own.into_iter().any(|own| path.first().eq_ignore_ascii_case(own))
             || self.sources.values().any(|folder| path.below(folder).is_some())
     }
+}
+
+/// `None` if the keys cannot be used.
+fn check(
+    tree: &Tree,
+    source: &Source,
+    layout: Layout,
+    keys: &Map,
+    findings: &mut Vec<Finding>,
+) -> Option<()> {
+    let mut faults = provided::check(tree, source, layout, keys);
+    for violation in schema::check("config", &keys.clone().into()) {
+        let (level, code) = match (violation.is_unknown_key, layout) {
+            (true, Layout::Legacy) => (Level::Warning, Code::NotProvided),
+            _ => (Level::Error, Code::InvalidConfig),
+        };
+        let finding = Finding::new(level, code, violation.message);
+        faults.push(finding.at(source.at_key(&violation.keys)).help(violation.help));
+    }
+    let is_valid = !has_error(&faults);
+    findings.append(&mut faults);
+    is_valid.then_some(())
 }
 
 fn sources(tree: &Tree, source: &Source, keys: &Map) -> Fallible<IndexMap<Kind, ProjectPath>> {

@@ -1,17 +1,18 @@
 //! Names the parts of an agnostic-ai project that hostmap accepts and does not act on.
 
-use super::Layout;
+use strum::VariantNames;
+
+use super::{Builtin, Layout};
 use crate::finding::{Code, Finding};
 use crate::format::Source;
-use crate::path::ProjectPath;
+use crate::suggest;
 use crate::tree::Tree;
 use crate::value::{self, Map, Value};
 
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 14] = [
     "requires",
-    "builtins",
-    "gitignore.enabled",
-    "memory",
+    "gitignore.worktree-include",
+    "gitignore.ignore-worktree-include",
     "verify",
     "import",
     "lint",
@@ -24,9 +25,6 @@ const KEYS: [&str; 15] = [
     "sync.shared-skills",
     "sync.output-manifest",
 ];
-
-const FOLDERS: [&str; 2] = ["local", "packs"];
-const FILES: [&str; 2] = ["hostmap.local.yaml", "agnostic-ai.local.yaml"];
 
 /// A value that asks for what hostmap does anyway.
 fn is_off(value: &Value) -> bool {
@@ -55,15 +53,16 @@ pub fn check(tree: &Tree, source: &Source, layout: Layout, keys: &Map) -> Vec<Fi
         findings
             .push(warning("collision-policy: prefer-spec").at(source.at_key(&["sync", "collision-policy"])));
     }
-    for name in FOLDERS {
-        let moved =
-            value::get(keys, &["sources", name]).and_then(|path| ProjectPath::new(path.as_str()?).ok());
-        let folder = moved.unwrap_or_else(|| layout.path(name));
-        if let Some(file) = tree.list(&folder).files.iter().find(|file| !file.name().starts_with('.')) {
-            findings.push(warning(&format!("{folder}/")).at(file));
-        }
+    let packs = layout.path("packs");
+    if let Some(file) = tree.list(&packs).files.iter().find(|file| !file.name().starts_with('.')) {
+        findings.push(warning(&format!("{packs}/")).at(file));
     }
-    let files = FILES.into_iter().map(ProjectPath::fixed).filter(|file| tree.exists(file));
-    findings.extend(files.map(|file| warning(file.as_str()).at(&file)));
+    for name in value::strings(keys.get("builtins")).iter().filter(|name| name.parse::<Builtin>().is_err()) {
+        let finding = warning(&format!("builtins: {name}")).at(source.at_key(&["builtins"]));
+        findings.push(match suggest::nearest(name, Builtin::VARIANTS.iter().copied()) {
+            Some(meant) => finding.help(format!("did you mean `{meant}`?")),
+            None => finding,
+        });
+    }
     findings
 }

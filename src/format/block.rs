@@ -6,6 +6,12 @@ use crate::finding::{Code, Fallible, Finding};
 const START: &str = "hostmap:start";
 const END: &str = "hostmap:end";
 
+/// The legacy tool's markers, in an ignore file and in a user's entry point.
+const LEGACY: [[&str; 2]; 2] = [
+    [">>> agnostic-ai (managed) >>>", "<<< agnostic-ai (managed) <<<"],
+    ["agnostic-ai:global:start", "agnostic-ai:global:end"],
+];
+
 /// A file cut at its block. The markers belong to none of the parts.
 pub struct Parts<'a> {
     pub before: &'a str,
@@ -18,18 +24,33 @@ pub fn is_marker(line: &str) -> bool {
 }
 
 pub fn split(source: &Source) -> Fallible<Parts<'_>> {
+    split_at(source, [START, END])
+}
+
+/// The text without the legacy tool's block, if it has one.
+pub fn without_legacy(source: &Source) -> Fallible<Option<String>> {
+    for markers in LEGACY {
+        let parts = split_at(source, markers)?;
+        if parts.block.is_some() {
+            return Ok(Some(parts.with(None, Format::Text)));
+        }
+    }
+    Ok(None)
+}
+
+fn split_at<'a>(source: &'a Source, [opener, closer]: [&str; 2]) -> Fallible<Parts<'a>> {
     let text = source.text.as_str();
     let mut offset = 0;
     let mut markers = Vec::new();
     for line in text.split_inclusive('\n') {
-        if is_marker(line) {
-            markers.push((header::uncomment(line), offset, offset + line.len()));
+        if let Some(marker) = header::uncomment(line).filter(|text| [opener, closer].contains(text)) {
+            markers.push((marker == opener, offset, offset + line.len()));
         }
         offset += line.len();
     }
     match markers[..] {
         [] => Ok(Parts { before: text, block: None, after: "" }),
-        [(Some(START), top, start), (Some(END), end, bottom)] => {
+        [(true, top, start), (false, end, bottom)] => {
             Ok(Parts { before: &text[..top], block: Some(&text[start..end]), after: &text[bottom..] })
         }
         [.., (_, last, _)] => {
@@ -37,7 +58,9 @@ pub fn split(source: &Source) -> Fallible<Parts<'_>> {
                 Finding::error(Code::DamagedFile, format!("the markers in `{}` do not pair up", source.name))
                     .at(source.at_offset(last))
                     .effect("hostmap cannot tell its own lines from yours")
-                    .help(format!("keep one `{START}` line and one `{END}` line, around the generated text"));
+                    .help(format!(
+                        "keep one `{opener}` line and one `{closer}` line, around the generated text"
+                    ));
             Err(finding.into())
         }
     }

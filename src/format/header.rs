@@ -28,8 +28,12 @@ pub fn uncomment(line: &str) -> Option<&str> {
     markup.or_else(|| line.strip_prefix("# ")).or_else(|| line.strip_prefix("// ")).map(str::trim)
 }
 
-pub fn line(format: Format, source_folder: &str) -> String {
-    comment(format, &format!("{OURS} from {source_folder}/. Edit the specs there, then run `hostmap sync`."))
+pub fn line(format: Format, source_folder: &str, is_users: bool) -> String {
+    let (home, flag) = if is_users { ("~/", " --global") } else { ("", "") };
+    comment(
+        format,
+        &format!("{OURS} from {home}{source_folder}/. Edit the specs there, then run `hostmap sync{flag}`."),
+    )
 }
 
 pub fn author_of_line(line: &str) -> Option<Author> {

@@ -1,5 +1,7 @@
 //! What a generated file means, apart from its layout.
 
+use pulldown_cmark::{Event, Options, Parser, TextMergeStream};
+
 use super::{Format, Source, header, markdown, toml, yaml};
 use crate::digest::Digest;
 use crate::path::ProjectPath;
@@ -42,4 +44,21 @@ pub fn tidy(text: &str) -> String {
         .skip_while(|line| line.is_empty())
         .collect::<Vec<_>>()
         .join("\n")
+}
+
+/// Whether two Markdown files differ only as a formatter would make them: in their marks for lists and
+/// emphasis, their blank lines, the padding of tables, or where their lines wrap.
+pub fn reads_alike(a: &str, b: &str) -> bool {
+    fn content(text: &str) -> (String, Vec<Event<'_>>) {
+        let (front, body) = markdown::split(text).unwrap_or(("", text));
+        let joined = Parser::new_ext(body, Options::ENABLE_TABLES).map(|event| match event {
+            Event::SoftBreak => Event::Text(" ".into()),
+            Event::Html(html) => Event::Html(html.trim_end().to_owned().into()),
+            other => other,
+        });
+        let fields =
+            yaml::parse_map(front).map_or_else(|_| front.to_owned(), |fields| structure(front, &fields));
+        (fields, TextMergeStream::new(joined).collect())
+    }
+    content(a) == content(b)
 }

@@ -6,7 +6,7 @@ use super::Importer;
 use crate::path::ProjectPath;
 use crate::pattern::{Bindings, Part, Pattern};
 use crate::plan::{self, Share};
-use crate::table::{Converter, Host, Route};
+use crate::table::{Converter, Host, Patterns, Route, Scope};
 use crate::translate::back::Reader;
 
 /// The placeholder for what `**/` matched.
@@ -53,7 +53,14 @@ impl Importer<'_> {
     /// The files of the first of the route's places that has any.
     pub fn find(&mut self, reader: Reader) -> Vec<Hit> {
         let own = reader.route.shape.path();
-        let places = reader.route.import.from.as_ref().map_or_else(
+        // The other places of a table are in a project, unless they start at an output.
+        let is_rooted = |place: &Patterns| {
+            place.forms().iter().any(|form| form.to_string().starts_with('<') || form.to_string() == ".")
+        };
+        let from = reader.route.import.from.as_ref();
+        let from = from
+            .filter(|from| reader.host.scope != Scope::User || from.is_empty() || from.iter().any(is_rooted));
+        let places = from.map_or_else(
             || vec![std::slice::from_ref(own)],
             |from| from.iter().map(|place| place.forms()).collect(),
         );
@@ -122,12 +129,26 @@ impl Importer<'_> {
             (!self.project.config.is_input(&real) && !self.project.config.is_unmanaged(&path))
                 .then_some(Hit { path, real, bound })
         };
-        files.into_iter().filter_map(hit).collect()
+        let (personal, hits): (Vec<Hit>, _) =
+            files.into_iter().filter_map(hit).partition(|hit| self.personal.contains(&hit.real));
+        for hit in personal {
+            if !tree
+                .bytes(&hit.real)
+                .is_some_and(|bytes| plan::is_claimed(self.ledger.claims(&hit.real), &hit.real, &bytes))
+            {
+                self.leave(hit.path, "it holds your local specs; make any change in the specs themselves");
+            }
+        }
+        hits
     }
 
     /// Lists the files in a host's folders that no route accounted for.
     pub fn list_unread(&mut self, host: &Host) {
         let tree = &self.project.tree;
+        // In a home, the host's folder is mostly its own state.
+        if tree.home().is_some() {
+            return;
+        }
         for start in host
             .table
             .detect

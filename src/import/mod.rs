@@ -28,6 +28,7 @@ pub use self::fences::includes;
 use self::item::Item;
 use crate::digest::Digest;
 use crate::finding::{Code, Finding};
+use crate::outputs;
 use crate::path::ProjectPath;
 use crate::plan::{Claim, Ledger, Share};
 use crate::project::Project;
@@ -65,6 +66,8 @@ struct Importer<'a> {
     purpose: Purpose,
     /// What sync would write now.
     planned: HashMap<ProjectPath, Artifact>,
+    /// Outputs that hold something personal, which must not reach a shared spec.
+    personal: HashSet<ProjectPath>,
     all_files: once_cell::unsync::OnceCell<Vec<ProjectPath>>,
     /// The files that some route has accounted for, with links resolved.
     seen: HashSet<ProjectPath>,
@@ -82,6 +85,7 @@ pub fn import(project: &Project, hosts: &[&Host], ledger: &Ledger, purpose: Purp
         project,
         ledger,
         purpose,
+        personal: personal_paths(project, &artifacts),
         planned: artifacts.into_iter().map(|artifact| (artifact.path.clone(), artifact)).collect(),
         all_files: Default::default(),
         seen: HashSet::new(),
@@ -109,6 +113,13 @@ pub fn import(project: &Project, hosts: &[&Host], ledger: &Ledger, purpose: Purp
         .collect();
     outcome.left.retain(|what, _| !taken.contains(what.as_str()));
     outcome
+}
+
+fn personal_paths(project: &Project, shared: &[Artifact]) -> HashSet<ProjectPath> {
+    let own = project.personal.iter().flat_map(|_| outputs::all(project, true, &mut Vec::new()));
+    let is_shared =
+        |own: &Artifact| shared.iter().any(|other| other.path == own.path && other.content == own.content);
+    own.filter(|artifact| artifact.is_private && !is_shared(artifact)).map(|artifact| artifact.path).collect()
 }
 
 impl<'a> Importer<'a> {

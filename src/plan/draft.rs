@@ -26,6 +26,8 @@ pub struct Draft<'a> {
     pub claims: Vec<Claim>,
     pub kept: Vec<Claim>,
     pub neighbours: Option<BTreeSet<Digest>>,
+    /// The addresses at which someone else's value makes way for ours.
+    pub displaced: Vec<Vec<String>>,
     pub findings: Vec<Finding>,
 }
 
@@ -53,6 +55,7 @@ impl<'a> Draft<'a> {
             claims: Vec::new(),
             kept: Vec::new(),
             neighbours: None,
+            displaced: Vec::new(),
             findings: Vec::new(),
         }
     }
@@ -95,7 +98,10 @@ impl<'a> Draft<'a> {
         let hosts: BTreeSet<&HostId> =
             self.earlier.iter().flat_map(|claim| &claim.hosts).chain(&leftover.host).collect();
         self.hosts = hosts.into_iter().cloned().collect();
-        if !self.is_selected(&self.hosts) {
+        // With a root variable set or unset, the files of the other root are not this run's business.
+        let is_elsewhere = tree.home().is_some_and(|home| home.root(self.path.first()).is_none())
+            || self.planner.project.hosts.iter().any(|host| host.has_moved_from(self.path));
+        if !self.is_selected(&self.hosts) || is_elsewhere {
             self.keep_claims();
             return self;
         }
@@ -106,7 +112,7 @@ impl<'a> Draft<'a> {
         let mut sweep = || {
             self.disk = tree.read(self.path)?;
             let has = |is_share: fn(&Share) -> bool| self.earlier.iter().any(|claim| is_share(&claim.share));
-            if has(|share| matches!(share, Share::Key { .. } | Share::Item { .. } | Share::Scaffold { .. })) {
+            if has(|share| share.address().is_some()) {
                 self.entries(&[], Format::of(self.path))
             } else if has(|share| *share == Share::Block)
                 && !self
@@ -148,6 +154,20 @@ impl<'a> Draft<'a> {
         });
     }
 
+    /// A shared file goes with the last thing in it, unless the user has linked it from elsewhere.
+    pub fn write_shared(&mut self, bytes: Vec<u8>, is_empty: bool) {
+        let project = self.planner.project;
+        let is_linked = || {
+            let mut own = project.hosts.iter().flat_map(|host| host.paths());
+            let leads_here = |own: ProjectPath| {
+                project.tree.absolute(&own).is_symlink()
+                    && project.tree.resolve(&own).as_ref() == Ok(self.path)
+            };
+            project.tree.home().is_some() && own.any(leads_here)
+        };
+        self.write(if is_empty && !is_linked() { After::Removed } else { After::Bytes(bytes) });
+    }
+
     /// Reports something in the way, at `keys` in the file. True if the plan goes over it.
     ///
     /// It does so under `Stop` too, which the error then keeps from being applied, so that a diff
@@ -168,8 +188,9 @@ impl<'a> Draft<'a> {
         match if is_disputed { OnConflict::Replace } else { self.planner.options.on_conflict } {
             OnConflict::Stop => {
                 let host = self.hosts.first().map_or("all", HostId::as_str);
+                let global = if self.planner.project.tree.home().is_some() { " --global" } else { "" };
                 let help = format!(
-                    "`hostmap import {host}` takes it into the specs, `--keep-edits` leaves it, and `--force` replaces it and keeps a backup"
+                    "`hostmap import {host}{global}` takes it into the specs, `--keep-edits` leaves it, and `--force` replaces it and keeps a backup"
                 );
                 self.findings.push(Finding::error(code, message).at(self.path).help(help));
             }
@@ -177,7 +198,10 @@ impl<'a> Draft<'a> {
                 self.findings.push(Finding::note(Code::Kept, format!("kept {what} as it is")).at(self.path));
                 return false;
             }
-            OnConflict::Replace => self.backup = Backup::InState,
+            OnConflict::Replace => {
+                self.backup = Backup::InState;
+                self.displaced.extend((!keys.is_empty() && !is_disputed).then(|| keys.to_vec()));
+            }
         }
         true
     }

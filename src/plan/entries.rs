@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::draft::Draft;
 use super::ledger::{Claim, Share};
-use super::{After, Backup, order};
+use super::{Backup, order};
 use crate::digest::Digest;
 use crate::finding::{Code, Fallible, Finding};
 use crate::format::{Format, Source, conflict};
@@ -70,7 +70,7 @@ impl<'a> Draft<'a> {
             return Err(Finding::io("edit", self.path, "its format cannot hold one of the values").into());
         }
         let is_empty = edited.chars().all(|c| c.is_whitespace() || "{}".contains(c));
-        self.write(if is_empty { After::Removed } else { After::Bytes(source.encoding.encode(&edited)) });
+        self.write_shared(source.encoding.encode(&edited), is_empty);
         Ok(())
     }
 

@@ -96,8 +96,20 @@ impl Draft<'_> {
                 Finding::note(Code::Kept, format!("kept `{}`, which hostmap did not write", self.path));
             return self.findings.push(finding.at(self.path));
         }
-        let is_equal =
-            disk.is_some_and(|bytes| bytes == text.as_bytes() || meaning::digest(self.path, bytes) == digest);
+        let other =
+            disk.filter(|bytes| *bytes != text.as_bytes()).map(|bytes| meaning::digest(self.path, bytes));
+        let mut is_equal = disk.is_some() && other.as_ref().is_none_or(|other| *other == digest);
+        let is_formatted = |bytes| {
+            Format::of(self.path) == Format::Markdown
+                && Source::decode(self.path, bytes).is_ok_and(|found| meaning::reads_alike(&found.text, text))
+        };
+        if let Some(found) =
+            other.filter(|found| !is_equal && self.may_be_formatted(&Share::File, found, &digest))
+            && disk.is_some_and(is_formatted)
+        {
+            self.keep_formatted(Share::File, found);
+            is_equal = true;
+        }
         self.place(is_equal, digest, After::Bytes(text.into()));
     }
 
@@ -111,6 +123,22 @@ impl Draft<'_> {
             self.write(After::Program(text.into()));
         }
         self.place(is_equal, digest, After::Program(text.into()));
+    }
+
+    /// If we wrote what is there and now plan something else, it is the spec's layout that has changed.
+    fn may_be_formatted(&self, share: &Share, found: &Digest, planned: &Digest) -> bool {
+        self.has_claim(share, planned) || !self.has_claim(share, found)
+    }
+
+    /// Lets this checkout replace a formatter's version of our text, once its spec changes.
+    fn keep_formatted(&mut self, share: Share, digest: Digest) {
+        self.kept.push(Claim {
+            path: self.path.clone(),
+            share,
+            digest,
+            hosts: self.hosts.clone(),
+            taken: false,
+        });
     }
 
     pub fn copy(&mut self, from: &ProjectPath) -> Fallible<()> {
@@ -171,9 +199,22 @@ impl Draft<'_> {
             }
             source.text.clear();
         }
+        // The legacy tool's ignore lines stay for as long as the files that they hide do.
+        let is_due = format == Format::Markdown || !self.planner.options.keeps_legacy_files;
+        let inherited = if is_due && text.is_some() { block::without_legacy(&source)? } else { None };
+        if let Some(rest) = &inherited {
+            (source.text, self.backup) = (rest.clone(), Backup::InState);
+        }
         let parts = block::split(&source)?;
         let (present, wanted) = (parts.block.map(meaning::of_text), text.map(meaning::of_text));
-        if present != wanted {
+        let is_formatted = |(found, text)| format == Format::Markdown && meaning::reads_alike(found, text);
+        if let (Some(found), Some(wanted)) = (&present, &wanted)
+            && found != wanted
+            && self.may_be_formatted(&Share::Block, found, wanted)
+            && parts.block.zip(text).is_some_and(is_formatted)
+        {
+            self.keep_formatted(Share::Block, found.clone());
+        } else if present != wanted || inherited.is_some() {
             // With its markers deleted, our text would stand twice.
             let is_unmarked = || {
                 self.earlier.iter().any(|claim| claim.share == Share::Block)
@@ -181,18 +222,14 @@ impl Draft<'_> {
             };
             if present.map_or_else(
                 || text.is_some() && is_unmarked(),
-                |digest| !self.planner.ledger.wrote_block(&digest),
+                |digest| Some(&digest) != wanted.as_ref() && !self.planner.ledger.wrote_block(&digest),
             ) && !self.overrules(Conflict::Edited, &[])
             {
                 self.keep_claims();
                 return Ok(());
             }
             let edited = parts.with(text, format);
-            self.write(if edited.trim().is_empty() {
-                After::Removed
-            } else {
-                After::Bytes(source.encoding.encode(&edited))
-            });
+            self.write_shared(source.encoding.encode(&edited), edited.trim().is_empty());
         }
         if let Some(digest) = wanted {
             self.claim(Share::Block, digest, &self.hosts.clone());

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Plan;
 use super::lock::{self, Lock};
 use crate::digest::Digest;
-use crate::finding::{Code, Fallible, Finding};
+use crate::finding::{Code, Fallible, Finding, has_error};
 use crate::path::ProjectPath;
 use crate::table::HostId;
 use crate::tree::{Ignored, Tree};
@@ -53,6 +53,16 @@ pub enum Share {
     },
 }
 
+impl Share {
+    /// Where in a structured file it is.
+    pub fn address(&self) -> Option<&[String]> {
+        match self {
+            Self::Scaffold { at, .. } | Self::Key { at, .. } | Self::Item { at, .. } => Some(at),
+            Self::File | Self::Block => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct State {
@@ -69,6 +79,8 @@ pub struct State {
     locked: BTreeSet<Claim>,
     /// The specs that import has written since the last sync.
     imported: BTreeMap<ProjectPath, Imported>,
+    /// The addresses in each shared file whose values `revert` takes from a backup.
+    pub displaced: BTreeMap<ProjectPath, BTreeSet<Vec<String>>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -139,11 +151,6 @@ impl Ledger {
             || !self.claims(&claim.path).iter().any(|other| self.lock.claims.contains(other))
     }
 
-    /// The lock's path, if sync has to write it afresh.
-    pub fn damaged_lock(&self) -> Option<ProjectPath> {
-        self.lock.is_damaged.then(lock::path)
-    }
-
     /// Whether two sides of a merge conflict in the lock disagree about a path.
     pub fn disputes(&self, path: &ProjectPath) -> bool {
         self.lock.disputed.contains(path)
@@ -181,14 +188,29 @@ impl Ledger {
         self.state.imported.get(spec).is_some_and(is_changed)
     }
 
-    /// The lock's path, if it does not list what the plan leaves.
-    pub fn stale_lock(&self, tree: &Tree, plan: &Plan) -> Option<ProjectPath> {
-        (self.locked(tree, plan) != self.lock.claims).then(lock::path)
+    /// What a check has to say of the lock: that it is damaged, or that it alone is out of date.
+    pub fn lock_fault(&self, tree: &Tree, plan: &Plan) -> Option<Finding> {
+        let path = lock::path();
+        if self.lock.is_damaged {
+            let finding =
+                Finding::error(Code::DamagedFile, format!("`{path}` has a merge conflict or damage"));
+            return Some(finding.at(&path).help("`hostmap sync` writes it afresh"));
+        }
+        let is_settled = plan.changes.is_empty() && !has_error(&plan.findings);
+        (is_settled && self.locked(tree, plan) != self.lock.claims).then(|| {
+            Finding::warning(Code::DamagedFile, format!("`{path}` is missing or out of date"))
+                .at(&path)
+                .effect("another checkout cannot tell what hostmap wrote")
+                .help("run `hostmap sync`, and commit it")
+        })
     }
 
     fn locked(&self, tree: &Tree, plan: &Plan) -> BTreeSet<Claim> {
         let mut ignored = Ignored::new(tree);
-        let committed = plan.claims.iter().filter(|claim| !ignored.file(&claim.path));
+        let committed = plan
+            .claims
+            .iter()
+            .filter(|claim| !plan.private.contains(&claim.path) && !ignored.file(&claim.path));
         committed.chain(plan.kept.iter().filter(|claim| self.lock.claims.contains(claim))).cloned().collect()
     }
 
@@ -215,8 +237,25 @@ impl Ledger {
         if claims.iter().all(|claim| !claim.taken) {
             imported.clear();
         }
-        let state = State { format: STATE_FORMAT, claims, neighbours, told, found, locked, imported };
+        let mut displaced = self.state.displaced.clone();
+        for (path, addresses) in &plan.displaced {
+            displaced.entry(path.clone()).or_default().extend(addresses.iter().cloned());
+        }
+        let state =
+            State { format: STATE_FORMAT, claims, neighbours, told, found, locked, imported, displaced };
         lock.into_iter().chain(self.save_state(state)).collect()
+    }
+
+    /// Gives back what import took over and no sync has touched since.
+    pub fn release_taken(&mut self) {
+        self.by_path.values_mut().for_each(|claims| claims.retain(|claim| !claim.taken));
+    }
+
+    /// The state once these paths have their old contents again.
+    pub fn with_restored<'a>(&self, paths: impl Iterator<Item = &'a ProjectPath>) -> Option<Save> {
+        let mut state = self.state.clone();
+        paths.for_each(|path| drop(state.displaced.remove(path)));
+        self.save_state(state)
     }
 
     fn save_state(&self, state: State) -> Option<Save> {

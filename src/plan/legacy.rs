@@ -1,6 +1,7 @@
 //! What agnostic-ai's own records say that it wrote.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use serde::Deserialize;
 
@@ -9,6 +10,7 @@ use crate::config::Layout;
 use crate::digest::Digest;
 use crate::path::ProjectPath;
 use crate::project::Project;
+use crate::table::Host;
 use crate::value::{self, Map, Value};
 
 #[derive(Default)]
@@ -24,6 +26,13 @@ struct SyncState {
     outputs: Vec<String>,
     output_sums: BTreeMap<String, String>,
     merged: BTreeMap<String, Merged>,
+}
+
+/// The record in that tool's home, by absolute path.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct HomeState {
+    sums: BTreeMap<PathBuf, String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -73,8 +82,20 @@ impl Legacy {
             .iter()
             .map(|path| (path.as_str(), state.output_sums.get(path).and_then(|sum| Digest::parse(sum))));
         let whole = listed.chain(recorded).filter(|(path, _)| !state.merged.contains_key(*path));
+        let HomeState { sums } = serde_json::from_str(&read("state/global.json")).unwrap_or_default();
+        // Of an entry point it sums only its block, and of a settings file it owns only some keys.
+        let in_home = sums.iter().filter_map(|(path, sum)| {
+            let (path, sum) = (project.tree.locate(path).ok()?, Digest::parse(sum)?);
+            let is_in_folder = |folder: ProjectPath| folder != path && path.parent().below(&folder).is_some();
+            let mut paths = project.hosts.iter().flat_map(Host::paths);
+            (paths.any(is_in_folder) && project.hosts.iter().flat_map(Host::paths).all(|own| own != path))
+                .then_some((path, Some(sum)))
+        });
         Self {
-            outputs: whole.filter_map(|(path, sum)| Some((ProjectPath::new(path).ok()?, sum))).collect(),
+            outputs: whole
+                .filter_map(|(path, sum)| Some((ProjectPath::new(path).ok()?, sum)))
+                .chain(in_home)
+                .collect(),
             merged: state.merged,
         }
     }

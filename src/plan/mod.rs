@@ -10,6 +10,7 @@ mod list;
 mod lock;
 mod order;
 mod retired;
+pub mod revert;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -24,6 +25,7 @@ pub use self::keys::{is_borne_out, key_claim};
 pub use self::ledger::{Claim, Imported, Ledger, STATE_FOLDER, Share};
 use self::legacy::Legacy;
 pub use self::list::units;
+pub use self::lock::path as lock_path;
 use crate::digest::Digest;
 use crate::finding::{Code, Finding};
 use crate::path::ProjectPath;
@@ -81,6 +83,14 @@ pub struct Options {
     pub keeps_legacy_files: bool,
 }
 
+impl Options {
+    /// For a run over all hosts. `findings` are those of loading the project.
+    pub fn new(on_conflict: OnConflict, findings: &[Finding]) -> Self {
+        let keeps_legacy_files = findings.iter().any(|finding| finding.code == Code::NotProvided);
+        Self { selection: Selection::Except(IndexSet::new()), on_conflict, keeps_legacy_files }
+    }
+}
+
 #[derive(Debug)]
 pub struct Change {
     pub path: ProjectPath,
@@ -97,6 +107,8 @@ pub enum After {
     /// The bytes of an executable file.
     Program(Vec<u8>),
     Copy(ProjectPath),
+    /// A backup, with all of its permissions.
+    Restored(ProjectPath),
     Removed,
 }
 
@@ -139,6 +151,12 @@ pub struct Plan {
     pub kept: Vec<Claim>,
     /// The list items in each shared file that are not ours.
     pub neighbours: BTreeMap<ProjectPath, BTreeSet<Digest>>,
+    /// The outputs that must stay out of git.
+    pub private: BTreeSet<ProjectPath>,
+    /// The addresses in each shared file at which someone else's value makes way for ours.
+    pub displaced: BTreeMap<ProjectPath, BTreeSet<Vec<String>>>,
+    /// Files that import took over and that are right as they are. They are backed up all the same.
+    pub adopted: Vec<ProjectPath>,
     pub findings: Vec<Finding>,
 }
 
@@ -151,6 +169,7 @@ struct Planner<'a> {
 }
 
 pub fn plan(project: &Project, artifacts: &[Artifact], ledger: &Ledger, options: &Options) -> Plan {
+    let project = project.seen();
     let planner = Planner { project, ledger, legacy: Legacy::load(project), options };
     let planned: HashSet<&ProjectPath> = artifacts.iter().map(|artifact| &artifact.path).collect();
     let mut leftovers = retired::find(project);
@@ -179,12 +198,27 @@ pub fn plan(project: &Project, artifacts: &[Artifact], ledger: &Ledger, options:
     }
     plan.findings
         .extend(notices.into_iter().map(|(host, text)| Finding::note(Code::HostStep, text).host(host)));
+    plan.private = artifacts
+        .iter()
+        .filter(|artifact| artifact.is_private)
+        .map(|artifact| artifact.path.clone())
+        .collect();
     plan.changes.sort_by(|a, b| a.path.cmp(&b.path));
     plan
 }
 
 impl Plan {
     fn add(&mut self, mut draft: Draft) {
+        let taken: Vec<&Claim> =
+            draft.earlier.iter().filter(|claim| claim.taken && !draft.kept.contains(claim)).collect();
+        if draft.change.is_none() && draft.disk.is_some() && !taken.is_empty() {
+            self.adopted.push(draft.path.clone());
+        }
+        for at in
+            taken.iter().filter_map(|claim| claim.share.address()).map(<[_]>::to_vec).chain(draft.displaced)
+        {
+            self.displaced.entry(draft.path.clone()).or_default().insert(at);
+        }
         self.changes.extend(draft.change);
         self.claims.append(&mut draft.claims);
         self.kept.append(&mut draft.kept);

@@ -15,7 +15,7 @@ pub fn diff(tree: &Tree, change: &Change) -> String {
     let read = |path: &ProjectPath| tree.bytes(path);
     let new = match &change.after {
         After::Bytes(bytes) | After::Program(bytes) => Some(bytes.clone()),
-        After::Copy(from) => read(from),
+        After::Copy(from) | After::Restored(from) => read(from),
         After::Removed => None,
     };
     let side = |prefix: &str, bytes: Option<Vec<u8>>| match bytes {

@@ -1,8 +1,11 @@
 //! Shows findings and changes, as text for people and as JSON for programs. Credentials are masked.
 
+pub mod codes;
 mod crowd;
 mod diff;
+mod github;
 mod json;
+mod sarif;
 mod text;
 
 use std::io::Write;
@@ -22,6 +25,9 @@ pub enum Style {
     Normal,
     Verbose,
     Json,
+    /// Findings as GitHub Actions annotations.
+    Github,
+    Sarif,
 }
 
 /// What one command has to say.
@@ -32,6 +38,8 @@ pub struct Report {
     pub detail: Detail,
     /// What `allow-lossy` lists already, which the line to paste must keep. `None` without a config.
     pub accepted: Option<Vec<String>>,
+    /// The way from the root of the repository to the project, for formats whose paths start there.
+    pub prefix: String,
     /// The result itself, which `-q` does not hide.
     output: String,
     summary: Vec<String>,
@@ -47,10 +55,16 @@ impl Report {
             findings: Vec::new(),
             detail,
             accepted: None,
+            prefix: String::new(),
             output: String::new(),
             summary: Vec::new(),
             data: Map::new(),
         }
+    }
+
+    /// For another run of the same command.
+    pub fn fresh(&self) -> Self {
+        Self::new(self.style, self.command)
     }
 
     pub fn output(&mut self, text: &str) {
@@ -99,12 +113,16 @@ impl Report {
     pub fn print(self, is_success: bool) {
         let findings: Vec<Finding> =
             self.findings.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect();
-        if self.style == Style::Json {
-            let _ = writeln!(
-                std::io::stdout(),
-                "{:#}",
-                json::report(self.command, is_success, self.data, &findings)
-            );
+        let for_programs = match self.style {
+            Style::Json => {
+                Some(format!("{:#}\n", json::report(self.command, is_success, self.data, &findings)))
+            }
+            Style::Sarif => Some(format!("{:#}\n", sarif::log(&findings, &self.prefix))),
+            Style::Github => Some(github::annotations(&findings, &self.prefix, self.summary.last())),
+            Style::Quiet | Style::Normal | Style::Verbose => None,
+        };
+        if let Some(text) = for_programs {
+            let _ = std::io::stdout().write_all(text.as_bytes());
             return;
         }
         let is_silent = self.style == Style::Quiet && is_success;
@@ -129,18 +147,44 @@ pub fn printable(text: &str) -> String {
     secret::mask(text).replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
 }
 
-/// Rows of cells, aligned.
+/// A finding in full, for formats that have room for one text.
+fn in_words(finding: &Finding) -> String {
+    let effect = finding.effect.iter().map(|effect| format!("; {effect}"));
+    let help = finding.help.iter().map(|help| format!("\nhelp: {help}"));
+    printable(&[finding.message.clone()].into_iter().chain(effect).chain(help).collect::<String>())
+}
+
+/// What a word is coloured for. In a pipe, the colour is dropped.
+#[derive(Clone, Copy)]
+pub enum Tone {
+    Heading,
+    Good,
+    Middling,
+    Bad,
+    Faint,
+}
+
+pub fn paint(tone: Tone, text: impl std::fmt::Display) -> String {
+    let style = match tone {
+        Tone::Heading => anstyle::Style::new().bold(),
+        Tone::Good => anstyle::AnsiColor::Green.on_default(),
+        Tone::Middling => anstyle::AnsiColor::Yellow.on_default(),
+        Tone::Bad => anstyle::AnsiColor::Red.on_default(),
+        Tone::Faint => anstyle::Style::new().dimmed(),
+    };
+    format!("{style}{}{style:#}", printable(&text.to_string()))
+}
+
+/// Rows of cells, aligned. A cell may be painted.
 pub fn columns<const N: usize>(rows: &[[String; N]]) -> String {
+    let width =
+        |cell: &str| anstream::adapter::strip_str(cell).map(|part| part.chars().count()).sum::<usize>();
     let widths: [usize; N] =
-        std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
+        std::array::from_fn(|at| rows.iter().map(|row| width(&row[at])).max().unwrap_or(0));
     let line = |row: &[String; N]| {
-        row.iter()
-            .zip(widths)
-            .map(|(cell, width)| format!("{cell:width$}  "))
-            .collect::<String>()
-            .trim_end()
-            .to_owned()
-            + "\n"
+        let padded =
+            row.iter().zip(widths).map(|(cell, most)| format!("{cell}{}  ", " ".repeat(most - width(cell))));
+        padded.collect::<String>().trim_end().to_owned() + "\n"
     };
     rows.iter().map(line).collect()
 }

@@ -21,7 +21,7 @@ pub fn spec(spec: &Spec, faults: &mut Vec<Finding>) {
     let mut checker = Checker { spec, faults };
     checker.name();
     checker.near_misses();
-    checker.misspelt_tools();
+    checker.faults.extend(misspelt_tools(spec, &["allow", "ask", "deny", "disallowedTools"]));
     checker.secrets();
     let is_quoted = || {
         spec.body
@@ -103,27 +103,6 @@ impl Checker<'_> {
             {
                 let finding = Finding::warning(Code::UnknownKey, format!("unknown key `{key}`"));
                 self.faults.push(finding.at(self.spec.place(key)).help(format!("did you mean `{meant}`?")));
-            }
-        }
-    }
-
-    /// A rule for a tool that does not exist is accepted by hosts, and denies nothing.
-    fn misspelt_tools(&mut self) {
-        for key in ["allow", "ask", "deny", "disallowedTools"]
-            .into_iter()
-            .filter(|key| PORTABLE.field(self.spec.kind, key).is_some())
-        {
-            for rule in value::strings(self.spec.fields.get(key)) {
-                let (tool, known) = (split_tool(&rule).0, || PORTABLE.tools.iter().map(String::as_str));
-                if let Some(meant) =
-                    suggest::nearest(tool, known()).filter(|_| known().all(|name| name != tool))
-                {
-                    let finding = Finding::warning(Code::UnknownKey, format!("unknown tool `{tool}`"))
-                        .at(self.spec.source.at_text(tool));
-                    self.faults.push(
-                        finding.effect("the rule matches nothing").help(format!("did you mean `{meant}`?")),
-                    );
-                }
             }
         }
     }
@@ -261,6 +240,19 @@ impl Checker<'_> {
             self.invalid("type", format!("the {transport} server has no `{needed}`"), help);
         }
     }
+}
+
+/// The near misses of a tool's name in these fields. Hosts accept such a name, and it matches nothing.
+pub fn misspelt_tools(spec: &Spec, keys: &[&str]) -> Vec<Finding> {
+    let keys = keys.iter().filter(|key| PORTABLE.field(spec.kind, key).is_some());
+    let check = |rule: String| {
+        let (tool, known) = (split_tool(&rule).0, || PORTABLE.tools.iter().map(String::as_str));
+        let meant = suggest::nearest(tool, known()).filter(|_| known().all(|name| name != tool))?;
+        let finding = Finding::warning(Code::UnknownKey, format!("unknown tool `{tool}`"))
+            .at(spec.source.at_text(tool));
+        Some(finding.effect("it matches nothing").help(format!("did you mean `{meant}`?")))
+    };
+    keys.flat_map(|key| value::strings(spec.fields.get(*key))).filter_map(check).collect()
 }
 
 /// Finds `{{$AGENT:x}}` and `{{$SKILL:x}}` that name no spec.

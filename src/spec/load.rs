@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use rayon::prelude::*;
 
 use super::read::{Found, read};
-use super::{Kind, Spec, check};
+use super::{Kind, Layer, Spec, check, layers};
 use crate::config::Config;
 use crate::finding::{Code, Finding, Level, OrReport};
 use crate::path::ProjectPath;
@@ -20,14 +20,15 @@ pub fn is_litter(path: &ProjectPath) -> bool {
     matches!(path.name(), ".DS_Store" | "Thumbs.db" | "desktop.ini") || path.name().starts_with("._")
 }
 
-/// In the order of kinds, then of paths.
-pub fn load(tree: &Tree, config: &Config, catalog: &Catalog, findings: &mut Vec<Finding>) -> Vec<Spec> {
-    let path = config.source_of(Kind::Instructions);
-    let mut found =
-        vec![Found { kind: Kind::Instructions, folders: String::new(), path, assets: Vec::new() }];
-    for kind in Kind::in_folders() {
-        found.extend(find(tree, kind, &config.source_of(kind), findings));
-    }
+/// The specs of every layer up to `top`, in the order of kinds, then of layers, then of paths.
+pub fn load(
+    tree: &Tree,
+    config: &Config,
+    catalog: &Catalog,
+    top: Layer,
+    findings: &mut Vec<Finding>,
+) -> Vec<Spec> {
+    let found = find_all(tree, config, Layer::Project, findings);
     findings.extend(misspelt_folders(tree, config));
     let read_one = |found: Found| {
         let mut findings = Vec::new();
@@ -40,8 +41,23 @@ pub fn load(tree: &Tree, config: &Config, catalog: &Catalog, findings: &mut Vec<
         findings.append(&mut faults);
     }
     drop_duplicates(&mut specs, findings);
+    layers::add_builtins(&mut specs, tree, config, catalog, findings);
+    if top == Layer::Local {
+        let found = find_all(tree, config, Layer::Local, findings);
+        layers::add_local(&mut specs, found, tree, catalog, findings);
+        drop_duplicates(&mut specs, findings);
+    }
+    specs.sort_by_key(|spec| spec.kind);
     findings.extend(check::references(&specs));
     specs
+}
+
+fn find_all(tree: &Tree, config: &Config, layer: Layer, findings: &mut Vec<Finding>) -> Vec<Found> {
+    let path = config.source_in(layer, Kind::Instructions);
+    let instructions = Found { kind: Kind::Instructions, folders: String::new(), path, assets: Vec::new() };
+    let others =
+        Kind::in_folders().flat_map(|kind| find(tree, kind, &config.source_in(layer, kind), findings));
+    [instructions].into_iter().chain(others).collect()
 }
 
 fn find(tree: &Tree, kind: Kind, folder: &ProjectPath, findings: &mut Vec<Finding>) -> Vec<Found> {
@@ -53,8 +69,7 @@ fn find(tree: &Tree, kind: Kind, folder: &ProjectPath, findings: &mut Vec<Findin
     skills.remove(folder);
     // A `SKILL.md` inside another skill's folder is one of that skill's assets.
     let owner = |skills: &BTreeMap<ProjectPath, _>, path: &ProjectPath| {
-        let folders = std::iter::successors(Some(path.parent()), |at| (!at.is_root()).then(|| at.parent()));
-        folders.filter(|at| skills.contains_key(at)).last()
+        path.folders().filter(|at| skills.contains_key(at)).last()
     };
     for (path, why) in &listing.skipped {
         // Going on without a spec would remove its outputs. An asset can be done without.
@@ -114,7 +129,8 @@ fn misspelt_folders(tree: &Tree, config: &Config) -> Vec<Finding> {
 fn drop_duplicates(specs: &mut Vec<Spec>, findings: &mut Vec<Finding>) {
     let mut seen: HashMap<(Kind, String), ProjectPath> = HashMap::new();
     specs.retain(|spec| {
-        let Some(first) = seen.insert((spec.kind, spec.name.to_lowercase()), spec.path.clone()) else {
+        let first = seen.insert((spec.kind, spec.name.to_lowercase()), spec.path.clone());
+        let Some(first) = first.filter(|_| spec.kind != Kind::Instructions) else {
             return true;
         };
         let message = format!("`{first}` and `{}` are both the {} `{}`", spec.path, spec.kind, spec.name);

@@ -4,12 +4,14 @@ mod check;
 mod fence;
 mod fields;
 pub mod globs;
+mod layers;
 mod load;
 mod read;
 
 use serde::{Deserialize, Serialize};
 use strum::IntoEnumIterator;
 
+pub use self::check::misspelt_tools;
 pub use self::fence::{segments, text_for};
 pub use self::fields::{complete, normalise, split_tool};
 pub use self::load::{SKILL_FILE, is_litter, load};
@@ -93,9 +95,22 @@ impl Kind {
     }
 }
 
+/// Where a spec comes from, lowest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Layer {
+    Builtin,
+    Project,
+    Local,
+}
+
 #[derive(Debug)]
 pub struct Spec {
     pub kind: Kind,
+    pub layer: Layer,
+    /// The shared spec of this name that a local one changes.
+    pub parent: Option<Box<Spec>>,
     pub name: String,
     pub path: ProjectPath,
     pub source: Source,
@@ -123,6 +138,16 @@ impl Filter {
 }
 
 impl Spec {
+    /// Where a person would look for it.
+    pub fn origin(&self) -> String {
+        if self.layer == Layer::Builtin { "(built in)".to_owned() } else { self.path.to_string() }
+    }
+
+    /// The path of one of its assets from the skill's folder. A local skill may have its parent's.
+    pub fn asset_name<'a>(&self, asset: &'a ProjectPath) -> Option<&'a str> {
+        asset.below(&self.path.parent()).or_else(|| self.parent.as_ref()?.asset_name(asset))
+    }
+
     /// The key as its author spelled it.
     pub fn spelling<'a>(&self, key: &'a str) -> &'a str {
         let aliases =

@@ -1,7 +1,7 @@
 //! Turns one file into a spec.
 
 use super::load::SKILL_FILE;
-use super::{Filter, Kind, Spec, check, fence, fields};
+use super::{Filter, Kind, Layer, Spec, check, fence, fields};
 use crate::finding::{Code, Fallible, Finding, OrReport, has_error};
 use crate::format::markdown::{self, Document};
 use crate::format::{Source, header};
@@ -44,13 +44,26 @@ pub fn read(
     source: Source,
     findings: &mut Vec<Finding>,
 ) -> Option<Spec> {
-    let Found { kind, path, folders, assets } = found;
-    let document = parse(kind, &source).or_report(findings)?;
+    let document = parse(found.kind, &source).or_report(findings)?;
+    build(tree, catalog, found, source, document, findings)
+}
+
+/// The spec that a parsed file holds, if it is valid.
+pub(super) fn build(
+    tree: &Tree,
+    catalog: &Catalog,
+    Found { kind, path, folders, assets }: Found,
+    source: Source,
+    document: Document,
+    findings: &mut Vec<Finding>,
+) -> Option<Spec> {
     if !document.has_frontmatter && path.stem().eq_ignore_ascii_case("readme") {
         return None;
     }
     let mut spec = Spec {
         kind,
+        layer: Layer::Project,
+        parent: None,
         name: name(kind, &path, &folders, &document.fields),
         path,
         source,
@@ -88,7 +101,7 @@ pub fn read(
     is_valid.then_some(spec)
 }
 
-fn name(kind: Kind, path: &ProjectPath, folders: &str, fields: &Map) -> String {
+pub(super) fn name(kind: Kind, path: &ProjectPath, folders: &str, fields: &Map) -> String {
     let given = fields
         .get("name")
         .and_then(value::text)

@@ -12,8 +12,10 @@ use crate::suggest;
 use crate::table::HostId;
 use crate::translate::{COMMAND_PARTS, derived_names, field_behind};
 
-const GLOBALS: [&str; 11] =
-    ["settings", "name", "nested", "readers", "x", "host", "hosts", "outputs", "legacy", "tiers", "overlay"];
+const GLOBALS: [&str; 13] = [
+    "name", "nested", "readers", "x", "host", "hosts", "outputs", "legacy", "tiers", "overlay", "stores",
+    "global", "settings",
+];
 const FUNCTIONS: [&str; 3] = ["range", "dict", "namespace"];
 const RULE_PARTS: [&str; 5] = ["effect", "rule", "tool", "pattern", "argv"];
 

@@ -1,24 +1,41 @@
 //! An enabled host: its table, with the project's `outputs` applied.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::{Catalog, HostId, Output, References, Route, Table, Target};
+use super::{Catalog, HostId, Output, References, Release, Route, Table, Target};
 use crate::config::{Config, Layout};
 use crate::finding::{Code, Fallible, Finding, Level};
 use crate::path::ProjectPath;
+use crate::pattern::Pattern;
 use crate::suggest;
 use crate::tree::Tree;
+use crate::tree::home::HOME;
 use crate::value::{self, Map, Value};
 
 /// An option of every host.
 const HEADER_OPTION: &str = "provenance-header";
 
+/// Whose files a host's outputs are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Project,
+    /// One person's, in a project.
+    Local,
+    /// One person's, for all their projects.
+    User,
+}
+
 #[derive(Debug)]
 pub struct Host {
     pub id: HostId,
-    pub table: Table,
+    pub table: Arc<Table>,
+    pub release: Option<Release>,
+    pub scope: Scope,
     /// A map of each output key that has a value.
     pub outputs: Value,
+    /// The same host as local specs reach it.
+    pub local: Option<Box<Host>>,
 }
 
 impl Host {
@@ -29,8 +46,8 @@ impl Host {
         catalog: &Catalog,
         findings: &mut Vec<Finding>,
     ) -> Option<Self> {
-        let table = catalog.table(&target).map_err(|faults| findings.extend(faults)).ok()?;
-        let id = target.host;
+        let table = Arc::new(catalog.table(&target).map_err(|faults| findings.extend(faults)).ok()?);
+        let Target { host: id, release } = target;
         let mut given = Map::new();
         let meant_for_us = config
             .outputs
@@ -46,25 +63,39 @@ impl Host {
                 }
             }
         }
-        let mut outputs = Map::new();
-        // In order, so that a default may build on an earlier key, as `<dir>/agents` does.
-        for (key, output) in &table.outputs {
-            let path = || {
-                Some(
-                    output
-                        .project
-                        .as_ref()?
-                        .fill(|name| outputs.get(name).and_then(value::text))
-                        .ok()?
-                        .into(),
-                )
-            };
-            let legacy = output.legacy.clone().filter(|_| config.layout == Layout::Legacy);
-            let value = given.shift_remove(key).or(legacy).or_else(path).or_else(|| output.default.clone());
-            outputs.extend(value.map(|value| (key.clone(), value)));
-        }
-        outputs.extend(given);
-        Some(Self { id, table, outputs: outputs.into() })
+        let is_set = |variable: &str| tree.home().is_some_and(|home| home.root(variable).is_some());
+        let host = |scope, local| Self {
+            outputs: outputs(&table, given.clone(), config.layout, scope, &is_set).into(),
+            id: id.clone(),
+            table: table.clone(),
+            release: release.clone(),
+            scope,
+            local,
+        };
+        Some(match tree.home() {
+            Some(_) => host(Scope::User, None),
+            None => host(Scope::Project, Some(host(Scope::Local, None).into())),
+        })
+    }
+
+    /// The outputs that are paths.
+    pub fn paths(&self) -> impl Iterator<Item = ProjectPath> {
+        paths(&self.table, self.outputs.as_object().cloned().unwrap_or_default())
+    }
+
+    /// The files that the host itself sets aside for one person.
+    pub fn local_files(&self) -> impl Iterator<Item = ProjectPath> {
+        let keys = self.table.outputs.iter().filter(|(_, output)| output.local.is_some());
+        keys.filter_map(|(key, _)| ProjectPath::new(&self.local.as_ref()?.output(key)?).ok())
+    }
+
+    /// Whether a path lies where the host's user files were before a variable moved them.
+    pub fn has_moved_from(&self, path: &ProjectPath) -> bool {
+        let usual =
+            || paths(&self.table, outputs(&self.table, Map::new(), Layout::Native, Scope::User, &|_| false));
+        self.scope == Scope::User
+            && self.paths().all(|own| path.below(&own).is_none())
+            && usual().any(|old| path.below(&old).is_some())
     }
 
     pub fn output(&self, key: &str) -> Option<String> {
@@ -85,10 +116,52 @@ impl Host {
     }
 }
 
+fn paths(table: &Table, outputs: Map) -> impl Iterator<Item = ProjectPath> {
+    let keys = table.outputs.iter().filter(|(_, output)| output.default.is_none());
+    keys.filter_map(move |(key, _)| ProjectPath::new(outputs.get(key)?.as_str()?).ok())
+}
+
+/// The values of a table's outputs, where `given` are the user's own.
+fn outputs(
+    table: &Table,
+    mut given: Map,
+    layout: Layout,
+    scope: Scope,
+    is_set: &dyn Fn(&str) -> bool,
+) -> Map {
+    let mut outputs = Map::new();
+    // In order, so that a default may build on an earlier key, as `<dir>/agents` does.
+    for (key, output) in &table.outputs {
+        let fill =
+            |path: &Option<Pattern>| path.as_ref()?.fill(|name| outputs.get(name).and_then(value::text)).ok();
+        let legacy = output.legacy.clone().filter(|_| layout == Layout::Legacy);
+        let value = match (scope, fill(&output.local), given.shift_remove(key)) {
+            (Scope::User, ..) if output.default.is_none() => {
+                fill(&output.user).map(|path| rooted(&path, is_set).into())
+            }
+            (Scope::Local, Some(path), _) => Some(path.into()),
+            (.., given) => given.or(legacy).or_else(|| fill(&output.project).map(Value::from)),
+        };
+        outputs.extend(value.or_else(|| output.default.clone()).map(|value| (key.clone(), value)));
+    }
+    outputs.extend(given);
+    outputs
+}
+
+/// `~/x` as `$HOME/x`, and `${ROOT:-~/x}/y` as `$ROOT/y` or `$HOME/x/y`.
+fn rooted(path: &str, is_set: &dyn Fn(&str) -> bool) -> String {
+    let choice = path.strip_prefix("${").and_then(|rest| rest.split_once('}'));
+    match choice.and_then(|(choice, rest)| Some((choice.split_once(":-")?, rest))) {
+        Some(((name, _), rest)) if is_set(&format!("${name}")) => format!("${name}{rest}"),
+        Some(((_, usual), rest)) => rooted(&format!("{usual}{rest}"), is_set),
+        None => path.strip_prefix('~').map_or_else(|| path.to_owned(), |rest| format!("{HOME}{rest}")),
+    }
+}
+
 /// The value of one key under `outputs.<host>`, if it fits the table.
 fn accept(tree: &Tree, config: &Config, table: &Table, key: &str, value: &Value) -> Fallible<Value> {
     let invalid = |why: String| Finding::error(Code::InvalidConfig, format!("`{key}` {why}"));
-    let header = Output { project: None, legacy: None, default: Some(true.into()), values: Vec::new() };
+    let header = Output { default: Some(true.into()), ..Output::default() };
     let Some(output) = table.outputs.get(key).or((key == HEADER_OPTION).then_some(&header)) else {
         let known = || table.outputs.keys().map(String::as_str).chain([HEADER_OPTION]);
         let is_typo = config.layout == Layout::Native && suggest::nearest(key, known()).is_some();
@@ -110,6 +183,11 @@ fn accept(tree: &Tree, config: &Config, table: &Table, key: &str, value: &Value)
         }
         (Some(default), _) => {
             Err(invalid("has the wrong type".to_owned()).help(format!("its default is `{default}`")).into())
+        }
+        (None, _) if tree.home().is_some() => {
+            let finding =
+                Finding::warning(Code::NotProvided, format!("`{key}` has no effect in the user scope"));
+            Err(finding.help("change the output's `user` path with a patch to the table").into())
         }
         (None, Value::String(text)) => {
             let path = if Path::new(text).is_absolute() {

@@ -20,12 +20,12 @@ use serde::{Deserialize, Serialize};
 
 pub use self::catalog::Catalog;
 pub use self::expression::{Expression, Regex};
-pub use self::host::Host;
+pub use self::host::{Host, Scope};
 pub use self::release::{Release, Target};
 pub use self::route::{Address, Body, Case, Entry, Form, Holds, Inert, Remark, Route, Shape};
 pub use self::row::{Converter, Pick, Picked, Row, Rows, Strangers};
 pub use self::templates::{Templates, shell_quote};
-pub use self::words::{Fit, Words};
+pub use self::words::{Fit, Patterns, Words};
 use crate::pattern::Pattern;
 use crate::spec::Kind;
 use crate::value::Value;
@@ -115,6 +115,9 @@ pub struct AlsoReads {
     pub equivalent: Option<Expression>,
     #[serde(default)]
     pub overlap: Overlap,
+    /// Whether it reads the same path in the user's home too.
+    #[serde(default)]
+    pub user: bool,
 }
 
 /// What a host does with two copies of one spec.
@@ -127,9 +130,13 @@ pub enum Overlap {
 }
 
 /// A key that users may set under `outputs.<host>`: a path, or an option with a `default`.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 pub struct Output {
     pub project: Option<Pattern>,
+    /// Where local specs go instead.
+    pub local: Option<Pattern>,
+    /// In the user scope. It starts with `~`, with `${VARIABLE:-~...}`, or with an earlier output.
+    pub user: Option<Pattern>,
     /// The default in an agnostic-ai project, where it differs.
     pub legacy: Option<Value>,
     pub default: Option<Value>,

@@ -79,6 +79,8 @@ pub struct Route {
     pub hidden_by: Option<String>,
     #[serde(default)]
     pub limits: Vec<String>,
+    /// The form of an include, with `<path>`, whose file counts against those limits too.
+    pub includes: Option<Pattern>,
     /// What the user must do in the host after one of these files is written.
     pub notice: Option<String>,
     #[serde(default)]

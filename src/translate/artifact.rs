@@ -3,7 +3,8 @@
 use super::entries::Layer;
 use crate::format::Format;
 use crate::path::ProjectPath;
-use crate::table::HostId;
+use crate::project::Project;
+use crate::table::{Case, HostId, Route};
 use crate::value::Value;
 
 #[derive(Debug)]
@@ -13,12 +14,36 @@ pub struct Artifact {
     pub hosts: Vec<HostId>,
     /// The specs behind it. A table may write a file of its own accord.
     pub specs: Vec<ProjectPath>,
+    pub origins: Vec<Origin>,
+    /// It must stay out of git, and so out of the lock.
+    pub is_private: bool,
     /// Its spec was refused, so whatever an earlier sync wrote stays.
     pub held: bool,
     pub executable: bool,
     /// What the user must do in a host once this is written.
     pub notices: Vec<(HostId, String)>,
     pub content: Content,
+}
+
+/// One route's part in an artifact.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Origin {
+    pub host: HostId,
+    pub spec: Option<ProjectPath>,
+    /// The positions of the route in its table, and of the case in the route.
+    pub route: usize,
+    pub case: Option<usize>,
+}
+
+impl Origin {
+    /// The route, and its name.
+    pub fn route<'a>(&self, project: &'a Project) -> Option<(&'a String, &'a Route)> {
+        project.hosts.iter().find(|host| host.id == self.host)?.table.routes.get_index(self.route)
+    }
+
+    pub fn case<'a>(&self, route: &'a Route) -> Option<(&'a String, &'a Case)> {
+        route.cases.get_index(self.case?)
+    }
 }
 
 #[derive(Debug, PartialEq)]

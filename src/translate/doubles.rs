@@ -8,7 +8,8 @@ use super::{Context, Gate, Job, losses};
 use crate::finding::{Code, Finding, Level};
 use crate::path::ProjectPath;
 use crate::spec::{self, Kind, Spec};
-use crate::table::{AlsoReads, Expression, HostId, Overlap};
+use crate::table::{AlsoReads, Expression, HostId, Overlap, Scope};
+use crate::tree::home::HOME;
 use crate::value;
 
 /// `jobs` are those of one spec, one for each host.
@@ -139,7 +140,12 @@ fn is_read(job: &Job, rule: &AlsoReads, path: &ProjectPath) -> bool {
             .iter()
             .any(|own| own["directory"] == *folder)
     };
-    rule.path.bind_any(path.as_str()).is_some_and(|bound| bound.get("directory").is_none_or(is_for))
+    let path = match job.context.host.scope {
+        Scope::User => path.below(&ProjectPath::fixed(HOME)).filter(|_| rule.user),
+        Scope::Project | Scope::Local => Some(path.as_str()),
+    };
+    path.and_then(|path| rule.path.bind_any(path))
+        .is_some_and(|bound| bound.get("directory").is_none_or(is_for))
 }
 
 /// Another host's section in the file that is this job's host's entry point too.

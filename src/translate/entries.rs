@@ -59,7 +59,11 @@ impl<'a> Run<'a, '_> {
             );
         }
         let value = match &self.route.value {
-            Some(row) => self.row(keys.last().map_or("value", String::as_str), row)?,
+            Some(row) => {
+                let mut value = self.row(keys.last().map_or("value", String::as_str), row)?;
+                value.iter_mut().for_each(|value| self.root_scripts(value));
+                value
+            }
             None => {
                 self.extras(Some(&mut fields));
                 Some(fields.into())

@@ -1,10 +1,14 @@
 //! Holds rendered files against the limits of their hosts.
 
+use std::borrow::Cow;
+
 use indexmap::IndexMap;
 
 use super::piece::Piece;
 use crate::finding::{Code, Finding};
+use crate::format::{Source, markdown};
 use crate::table::{HostId, Limit, Pool, Unit};
+use crate::tree::Tree;
 
 /// What one file adds to one limit.
 pub struct Usage<'a> {
@@ -23,15 +27,34 @@ fn measure(text: &str, unit: Unit) -> usize {
     }
 }
 
+/// The text with each of the route's includes replaced by the body of its file, where that exists.
+fn expanded<'t>(tree: &Tree, piece: &Piece, text: &'t str) -> Cow<'t, str> {
+    let mut text = Cow::Borrowed(text);
+    for (range, bound) in
+        piece.route.includes.iter().flat_map(|form| form.find_all(&text)).rev().collect::<Vec<_>>()
+    {
+        let path = bound.get("path").and_then(|path| piece.path.parent().follow(path).ok());
+        if let Some(Source { text: whole, .. }) = path.and_then(|path| tree.source(&path).ok()?) {
+            text.to_mut().replace_range(range, markdown::split(&whole).map_or(&whole, |(_, body)| body));
+        }
+    }
+    text
+}
+
 /// `pieces` are all that make up one file, whose text is `text`.
-pub fn usage<'a>(pieces: &'a [Piece<'a>], text: &str) -> Vec<Usage<'a>> {
+pub fn usage<'a>(tree: &Tree, pieces: &'a [Piece<'a>], text: &str) -> Vec<Usage<'a>> {
     let mut usages: Vec<Usage> = Vec::new();
     for piece in pieces {
         for name in piece.route.limits.iter().chain(piece.case.into_iter().flat_map(|case| &case.limits)) {
             let is_counted =
                 usages.iter().any(|usage| usage.name == name && usage.piece.host.id == piece.host.id);
             if let Some(limit) = piece.host.table.limits.get(name).filter(|_| !is_counted) {
-                usages.push(Usage { piece, name, limit, amount: measure(text, limit.unit) });
+                usages.push(Usage {
+                    piece,
+                    name,
+                    limit,
+                    amount: measure(&expanded(tree, piece, text), limit.unit),
+                });
             }
         }
     }

@@ -9,10 +9,11 @@ use super::record::Record;
 use super::route::{Run, Skip};
 use crate::config::OnUnsupported;
 use crate::finding::{Code, Finding, Level};
+use crate::path::ProjectPath;
 use crate::portable::{Loss, PORTABLE};
 use crate::project::Project;
 use crate::spec::{Kind, Spec};
-use crate::table::{Host, HostId};
+use crate::table::{Host, HostId, Scope};
 use crate::value;
 
 /// What the routes of one host made of one spec.
@@ -59,6 +60,7 @@ impl<'a> Tally<'a> {
 
     pub fn left_out(&self, host: &Host, spec: &Spec, record: &Record) -> Option<LeftOut> {
         let has_routes = host.table.routes.values().any(|route| route.kind == Some(spec.kind));
+        let scope = if host.scope == Scope::User && has_routes { " in the user scope" } else { "" };
         let (host, kinds) = (&host.id, spec.kind.plural());
         let is_disabled = PORTABLE.field(spec.kind, "disabled").is_some()
             && record.get("disabled").is_some_and(|flag| flag == true);
@@ -84,7 +86,7 @@ impl<'a> Tally<'a> {
                 return Some(LeftOut::Skipped);
             }
             false if self.skipped => return Some(LeftOut::Skipped),
-            false => Finding::warning(Code::Unsupported, format!("{host} does not support {kinds}"))
+            false => Finding::warning(Code::Unsupported, format!("{host} does not support {kinds}{scope}"))
                 .field(spec.kind.to_string())
                 .effect("the spec is left out")
                 .help(format!("add `targets-exclude: [{host}]`, or set `on-unsupported: silent`")),
@@ -124,6 +126,18 @@ pub fn loss(host: &Host, spec: &Spec, key: &str, weight: Option<Loss>) -> Option
         Level::Note => finding,
         _ => finding.help(format!("{way_out}, or accept it with `allow-lossy: [{host}.{name}]`")),
     })
+}
+
+/// The finding for a local spec that would change a file of the team's.
+pub fn personal(host: &Host, path: &ProjectPath) -> Finding {
+    Finding::warning(Code::Personal, format!("{} has no personal place for this local spec", host.id))
+        .host(&host.id)
+        .field("local")
+        .effect(format!("it is left out, since git would commit `{path}`"))
+        .help(format!(
+            "move it to your own specs and run `hostmap sync --global`, have git ignore that file, or add `targets-exclude: [{}]`",
+            host.id
+        ))
 }
 
 /// The user's say in how grave a loss is.

@@ -11,6 +11,7 @@ mod doubles;
 mod entries;
 mod environment;
 mod events;
+pub mod fate;
 mod limits;
 mod losses;
 mod permissions;
@@ -20,11 +21,11 @@ mod references;
 mod route;
 mod rows;
 mod scripts;
-mod tokens;
+pub mod tokens;
 
 use rayon::prelude::*;
 
-pub use self::artifact::{Artifact, Content, Entry};
+pub use self::artifact::{Artifact, Content, Entry, Origin};
 pub use self::entries::spread;
 pub use self::environment::COMMAND_PARTS;
 pub use self::losses::Gate;
@@ -36,10 +37,11 @@ use self::route::Run;
 use crate::config::Layout;
 use crate::finding::{Code, Fallible, Finding, Level, OrReport, has_error};
 use crate::format::{Format, yaml};
+use crate::memory;
 use crate::path::ProjectPath;
 use crate::project::Project;
-use crate::spec::{Kind, Spec};
-use crate::table::{Host, HostId, Route};
+use crate::spec::{Kind, Layer, Spec};
+use crate::table::{Host, HostId, Route, Scope};
 use crate::value::{Map, Value};
 
 /// One host of one project.
@@ -72,6 +74,17 @@ impl<'a> Job<'a> {
         job
     }
 
+    /// A local spec reaches a host whole or not at all. Where it cannot, its parent does.
+    fn run_local(context: &'a Context<'a>, spec: &'a Spec, gate: &Gate, is_barred: Barred) -> Self {
+        let job = Self::run(context, Some(spec), gate);
+        let parent = spec.parent.as_deref().map(|parent| Self::run(context, Some(parent), gate));
+        let mut pieces = job.pieces.iter().chain(parent.iter().flat_map(|parent| &parent.pieces));
+        let Some(barred) = pieces.find(|piece| is_barred(&piece.path)) else { return job };
+        let mut findings = vec![spec.own(losses::personal(context.host, &barred.path))];
+        gate.weigh(&mut findings);
+        Self { findings, ..parent.unwrap_or(Self { pieces: Vec::new(), ..job }) }
+    }
+
     fn is_refused(&self) -> bool {
         self.findings.iter().any(|finding| finding.level == Level::Refusal)
     }
@@ -84,9 +97,35 @@ pub fn translate(
     gate: &Gate,
     findings: &mut Vec<Finding>,
 ) -> Vec<Artifact> {
+    translate_personal(project, specs, gate, &|_| false, findings)
+}
+
+/// Whether nothing personal may be written to a path.
+type Barred<'a> = &'a (dyn Fn(&ProjectPath) -> bool + Sync);
+
+/// Like [`translate`], but a local spec is withheld from a host if it would change a barred path.
+pub fn translate_personal(
+    project: &Project,
+    specs: &[&Spec],
+    gate: &Gate,
+    is_barred: Barred,
+    findings: &mut Vec<Finding>,
+) -> Vec<Artifact> {
     let contexts: Vec<Context> = project.hosts.iter().map(|host| Context::new(project, host)).collect();
+    let local_contexts = once_cell::sync::Lazy::new(|| {
+        let hosts = project.hosts.iter().map(|host| host.local.as_deref().unwrap_or(host));
+        hosts.map(|host| Context::new(project, host)).collect::<Vec<_>>()
+    });
     let for_all_hosts = |spec| {
-        let mut jobs: Vec<Job> = contexts.iter().map(|context| Job::run(context, spec, gate)).collect();
+        let spec: Option<&Spec> = spec;
+        let mut jobs: Vec<Job> = match spec.filter(|spec| spec.layer == Layer::Local) {
+            None => contexts.iter().map(|context| Job::run(context, spec, gate)).collect(),
+            Some(spec) => {
+                // In a host's local file, a changed spec would stand beside its parent, not replace it.
+                let contexts = if spec.parent.is_some() { &contexts } else { &*local_contexts };
+                contexts.iter().map(|context| Job::run_local(context, spec, gate, is_barred)).collect()
+            }
+        };
         doubles::settle(&mut jobs, gate);
         jobs
     };
@@ -184,6 +223,8 @@ impl<'a> Context<'a> {
             ("outputs".to_owned(), host.outputs.clone()),
             ("legacy".to_owned(), (project.config.layout == Layout::Legacy).into()),
             ("settings".to_owned(), native_settings(project, host).into()),
+            ("global".to_owned(), (host.scope == Scope::User).into()),
+            ("stores".to_owned(), memory::value(&project.tree, &project.config)),
             ("tiers".to_owned(), project.config.models.iter().filter_map(described).collect()),
         ]);
         Self { project, host, globals }

@@ -1,6 +1,6 @@
 //! What a route makes, before the pieces at one path are joined.
 
-use super::artifact::Entry;
+use super::artifact::{Entry, Origin};
 use super::permissions::Effect;
 use crate::finding::Finding;
 use crate::format::Format;
@@ -41,6 +41,16 @@ impl Piece<'_> {
     /// Whether it allows something, which must not outlive a `deny` that was refused.
     pub fn grants(&self) -> bool {
         self.effect == Some(Effect::Allow)
+    }
+
+    pub fn origin(&self) -> Origin {
+        let is_taken = |case: &Case| self.case.is_some_and(|taken| std::ptr::eq(taken, case));
+        Origin {
+            host: self.host.id.clone(),
+            spec: self.spec.map(|spec| spec.path.clone()),
+            route: self.order,
+            case: self.route.cases.values().position(is_taken),
+        }
     }
 
     pub fn format(&self) -> Format {

@@ -100,7 +100,7 @@ impl Record {
             Kind::Hook => record.derive_handlers(&spec.name),
             Kind::Skill => {
                 let assets: Vec<&str> =
-                    spec.assets.iter().filter_map(|asset| asset.below(&spec.path.parent())).collect();
+                    spec.assets.iter().filter_map(|asset| spec.asset_name(asset)).collect();
                 record.derive("assets", assets);
             }
             Kind::Mcp => {

@@ -13,7 +13,7 @@ use crate::path::ProjectPath;
 use crate::pattern::Pattern;
 use crate::portable::Loss;
 use crate::spec::{Kind, Spec};
-use crate::table::{Case, Expression, Host, Remark, Route, Shape};
+use crate::table::{Case, Expression, Host, Remark, Route, Scope, Shape};
 use crate::value::{self, Map, Value};
 
 /// The spec does not take this route. The reason, if it needs one, is among the findings.
@@ -140,9 +140,18 @@ impl<'a, 'r> Run<'a, 'r> {
         self.placed.extend(name.strip_prefix("x.").map(str::to_owned));
     }
 
+    /// In the user scope, a route needs a user path for each output that it names.
+    fn has_place(&self) -> bool {
+        let host = self.host();
+        let mut outputs =
+            self.route.shape.path().slots().filter(|slot| host.table.outputs.contains_key(*slot)).peekable();
+        host.scope != Scope::User
+            || (outputs.peek().is_some() && outputs.all(|key| host.output(key).is_some()))
+    }
+
     /// No pieces means that the route is not for this spec.
     pub fn all(&mut self) -> Result<Vec<Piece<'a>>, Skip> {
-        if self.route.import.only || !self.holds(self.route.when.as_ref())? {
+        if self.route.import.only || !self.has_place() || !self.holds(self.route.when.as_ref())? {
             return Ok(Vec::new());
         }
         let records = match (&self.route.permissions, &self.route.each) {
@@ -218,9 +227,16 @@ impl<'a, 'r> Run<'a, 'r> {
     fn one(&mut self) -> Result<Vec<Piece<'a>>, Skip> {
         let route = self.route;
         let (case, mut fields) = self.document()?;
+        fields.values_mut().for_each(|value| self.root_scripts(value));
         let slots = self.slots()?;
         let path = self.address(route.shape.path(), &slots)?;
         let path = self.confine(&path)?;
+        if self.host().scope == Scope::User && self.host().paths().all(|own| path.below(&own).is_none()) {
+            return Err(self.unsupported(
+                "scope",
+                format!("{} has no place for this in the user scope", self.host().id),
+            ));
+        }
         self.check_hidden(&path);
         let mut parts = Vec::new();
         match &route.shape {
@@ -248,8 +264,7 @@ impl<'a, 'r> Run<'a, 'r> {
             Shape::File(_) | Shape::Folder(_) => {
                 self.extras(Some(&mut fields));
                 if let (Shape::Folder(_), Some(spec)) = (&route.shape, self.spec) {
-                    let moved =
-                        |asset: &ProjectPath| path.parent().join(asset.below(&spec.path.parent())?).ok();
+                    let moved = |asset: &ProjectPath| path.parent().join(spec.asset_name(asset)?).ok();
                     parts.extend(
                         spec.assets
                             .iter()

@@ -1,10 +1,16 @@
 //! Points a hook command at the host's copy of its scripts and at the host's project variable.
 
+use once_cell::sync::Lazy;
+use regex::{Captures, Regex};
+
 use super::route::Run;
-use crate::config::Layout;
+use crate::config::{LOCAL_FOLDER, Layout};
 use crate::finding::{Code, Finding};
 use crate::path::ProjectPath;
 use crate::portable::PORTABLE;
+use crate::spec::Layer;
+use crate::table::Scope;
+use crate::value::{self, Value};
 
 fn is_path_char(c: char) -> bool {
     c.is_alphanumeric() || "-_./+@".contains(c)
@@ -21,25 +27,54 @@ impl Run<'_, '_> {
                 (self.copy(script, tool, folder) || layout == Layout::Legacy).then_some(folder)
             });
         }
-        let own = layout.path("scripts");
-        command = rewrite(&command, own.as_str(), |script| {
-            if !self.copy(script, None, folder) {
-                let finding =
-                    Finding::error(Code::UnknownReference, format!("there is no script `{own}/{script}`"));
-                self.report(field, finding.help("add the script, or correct the command"));
+        for own in self.script_folders() {
+            if self.host().scope == Scope::User {
+                command = ["~", "$HOME", "${HOME}"].iter().fold(command, |command, home| {
+                    command.replace(&format!("{home}/{own}/"), &format!("{own}/"))
+                });
             }
-            Some(folder)
-        });
+            command = rewrite(&command, own.as_str(), |script| {
+                if !self.copy(script, None, folder) {
+                    let finding = Finding::error(
+                        Code::UnknownReference,
+                        format!("there is no script `{own}/{script}`"),
+                    );
+                    self.report(field, finding.help("add the script, or correct the command"));
+                }
+                Some(folder)
+            });
+        }
         project_variable(&command, self.host().table.project_variable.as_deref())
+    }
+
+    /// In the user scope, points every command in a value at the user's copy of its scripts.
+    pub fn root_scripts(&self, value: &mut Value) {
+        let host = self.host();
+        let folder = || host.output("scripts-dir").or_else(|| host.output("hooks-dir"));
+        if let Some(folder) = (host.scope == Scope::User).then(folder).flatten() {
+            *value = value::map_strings(value, &mut |command| from_user_root(command, &folder));
+        }
+    }
+
+    /// A local spec may have scripts of its own.
+    fn script_folders(&self) -> Vec<ProjectPath> {
+        let layout = self.context.project.config.layout;
+        let local =
+            self.spec.filter(|spec| spec.layer == Layer::Local).map(|_| format!("{LOCAL_FOLDER}/scripts"));
+        local.as_deref().into_iter().chain(["scripts"]).map(|name| layout.path(name)).collect()
     }
 
     /// Plans the copy of a script, preferring a version for this host. False if there is none.
     fn copy(&mut self, script: &str, tool: Option<&str>, folder: &str) -> bool {
         let project = self.context.project;
-        let scripts = project.config.layout.path("scripts");
-        let folders = self.host().names().rev().map(|host| host.as_str()).chain(tool).chain(["."]);
-        let mut candidates = folders.filter_map(|inside| scripts.join(inside).ok()?.join(script).ok());
-        let found = candidates
+        let inside: Vec<&str> =
+            self.host().names().rev().map(|host| host.as_str()).chain(tool).chain(["."]).collect();
+        let found = self
+            .script_folders()
+            .iter()
+            .flat_map(|scripts| {
+                inside.iter().filter_map(|inside| scripts.join(inside).ok()?.join(script).ok())
+            })
             .find(|path| project.tree.is_file(path))
             .zip(ProjectPath::new(&format!("{folder}/{script}")).ok());
         found.map(|(from, to)| self.copies.push((to, from))).is_some()
@@ -104,4 +139,27 @@ fn project_variable(command: &str, native: Option<&str>) -> String {
         };
     }
     result
+}
+
+/// In the user scope a script's folder starts at a variable, as in `$HOME/.x/hooks`. Drops the project's
+/// folder from before each mention of it, and keeps that variable one word to the shell.
+fn from_user_root(command: &str, folder: &str) -> String {
+    static PROJECT: Lazy<Option<Regex>> =
+        Lazy::new(|| Regex::new(r#"(?:\$\{?\w+\}?|\$\([^()]*\)|\.)(?<quote>"?)/$"#).ok());
+    let (Some((root, rest)), Some(project)) = (folder.split_once('/'), PROJECT.as_ref()) else {
+        return command.to_owned();
+    };
+    let mut pieces = command.split(folder);
+    let mut done = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let found = project.captures(&done);
+        let closes = found.as_ref().is_some_and(|found: &Captures| !found["quote"].is_empty());
+        done.truncate(found.map_or(done.len(), |found| found.get_match().start()));
+        done += &match (done.matches('"').count() % 2 == 1, closes) {
+            (true, true) => format!("{root}\"/{rest}{piece}"),
+            (true, false) => format!("{root}/{rest}{piece}"),
+            (false, _) => format!("\"{root}\"/{rest}{piece}"),
+        };
+    }
+    done
 }

@@ -1,17 +1,25 @@
 //! The only code that reads a project. It never follows a link out of it.
 
-mod ignored;
+mod exclusions;
+pub mod home;
+pub mod ignored;
+mod snapshot;
+mod store;
 
 use std::collections::HashMap;
-use std::fs;
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
-use std::sync::RwLock;
+use std::sync::{Arc, RwLock};
 
-pub use ignored::Ignored;
-
+pub use self::exclusions::Exclusions;
+use self::home::Home;
+pub use self::ignored::Ignored;
+pub use self::snapshot::Revision;
+use self::snapshot::Snapshot;
+use self::store::{Disk, Node, Stat, Store};
 use crate::finding::{Code, Fallible, Finding};
 use crate::format::Source;
+use crate::git::{self, Repository};
 use crate::path::{PathError, ProjectPath};
 
 const MAX_LINKS: usize = 40;
@@ -20,6 +28,9 @@ const MAX_SOURCE_BYTES: u64 = 16 << 20;
 pub struct Tree {
     /// Absolute, and free of links.
     root: PathBuf,
+    store: Arc<dyn Store>,
+    /// Set in the user scope.
+    home: Option<Home>,
     folders: RwLock<HashMap<ProjectPath, Result<ProjectPath, PathError>>>,
 }
 
@@ -36,9 +47,49 @@ pub struct Listing {
     pub skipped: Vec<(ProjectPath, String)>,
 }
 
+/// For a file that lies outside any tree.
+pub fn is_executable(file: &Path) -> bool {
+    Disk.stat(file).is_ok_and(|stat| stat.executable)
+}
+
 impl Tree {
     pub fn open(root: &Path) -> std::io::Result<Self> {
-        Ok(Self { root: root.canonicalize()?, folders: RwLock::default() })
+        Ok(Self { root: root.canonicalize()?, store: Arc::new(Disk), home: None, folders: RwLock::default() })
+    }
+
+    /// The user's own specs, and the hosts' folders in their home.
+    pub fn of_user() -> Fallible<Self> {
+        let home = Home::find()?;
+        Ok(Self {
+            root: home.specs.clone(),
+            store: Arc::new(Disk),
+            home: Some(home),
+            folders: RwLock::default(),
+        })
+    }
+
+    /// The same project as git has it.
+    pub fn at(&self, revision: Revision) -> Fallible<Self> {
+        let snapshot = Snapshot::of(&Repository::needed(&self.root)?, revision)?;
+        Ok(Self { store: Arc::new(snapshot), ..self.again() })
+    }
+
+    /// Another view of the same files.
+    pub fn again(&self) -> Self {
+        Self {
+            root: self.root.clone(),
+            store: self.store.clone(),
+            home: self.home.clone(),
+            folders: RwLock::default(),
+        }
+    }
+
+    pub fn home(&self) -> Option<&Home> {
+        self.home.as_ref()
+    }
+
+    pub fn git(&self) -> Option<Repository> {
+        self.repository().and_then(|_| Repository::around(&self.root))
     }
 
     pub fn root(&self) -> &Path {
@@ -47,11 +98,17 @@ impl Tree {
 
     /// The root of the git repository that the project is in.
     pub fn repository(&self) -> Option<&Path> {
-        self.root.ancestors().find(|folder| folder.join(".git").exists())
+        git::top_above(&self.root).filter(|_| self.home.is_none())
     }
 
     pub fn absolute(&self, path: &ProjectPath) -> PathBuf {
-        self.root.join(path.as_str())
+        self.home.as_ref().map_or_else(|| self.root.join(path.as_str()), |home| home.absolute(path))
+    }
+
+    /// The file that a write to this path must replace, so that any link to it stays.
+    pub fn destination(&self, path: &ProjectPath) -> Fallible<PathBuf> {
+        let absolute = self.absolute(&self.confine(path)?);
+        Ok(if self.home.is_some() { home::follow(&absolute) } else { absolute })
     }
 
     /// The project path of something that the user named on the command line or in the config.
@@ -60,13 +117,16 @@ impl Tree {
             (Some(parent), Some(name)) => parent.join(name),
             _ => path.canonicalize().unwrap_or_else(|_| path.to_owned()),
         };
+        if let Some(home) = &self.home {
+            return home.locate(&path, home::HOME);
+        }
         let inside = path.strip_prefix(&self.root).map_err(|_| PathError::Outside)?;
         ProjectPath::new(inside.to_str().ok_or(PathError::Unprintable)?)
     }
 
     /// Where a path really leads once links are followed, whether or not it exists.
     pub fn resolve(&self, path: &ProjectPath) -> Result<ProjectPath, PathError> {
-        self.resolve_within(path, MAX_LINKS)
+        self.home.as_ref().map_or_else(|| self.resolve_within(path, MAX_LINKS), |home| home.resolve(path))
     }
 
     fn resolve_within(&self, path: &ProjectPath, links: usize) -> Result<ProjectPath, PathError> {
@@ -75,7 +135,7 @@ impl Tree {
         }
         let folder = self.resolve_folder(&path.parent(), links)?;
         let path = folder.join(path.name())?;
-        let Ok(target) = fs::read_link(self.absolute(&path)) else { return Ok(path) };
+        let Some(target) = self.store.link(&self.absolute(&path)) else { return Ok(path) };
         let links = links.checked_sub(1).ok_or(PathError::Loop)?;
         if target.is_absolute() {
             return self.resolve_within(&self.locate(&target)?, links);
@@ -113,20 +173,20 @@ impl Tree {
         })
     }
 
-    fn metadata(&self, path: &ProjectPath) -> Option<fs::Metadata> {
-        fs::metadata(self.absolute(&self.resolve(path).ok()?)).ok()
+    fn stat(&self, path: &ProjectPath) -> Option<Stat> {
+        self.store.stat(&self.absolute(&self.resolve(path).ok()?)).ok()
     }
 
     pub fn is_file(&self, path: &ProjectPath) -> bool {
-        self.metadata(path).is_some_and(|metadata| metadata.is_file())
+        self.stat(path).is_some_and(|stat| stat.node == Node::File)
     }
 
     pub fn is_folder(&self, path: &ProjectPath) -> bool {
-        self.metadata(path).is_some_and(|metadata| metadata.is_dir())
+        self.stat(path).is_some_and(|stat| stat.node == Node::Folder)
     }
 
     pub fn is_executable(&self, path: &ProjectPath) -> bool {
-        self.metadata(path).is_some_and(|metadata| is_executable(&metadata))
+        self.stat(path).is_some_and(|stat| stat.executable)
     }
 
     /// Whether one of the linked folders that have been resolved so far leads here.
@@ -137,24 +197,28 @@ impl Tree {
         self.folders.read().is_ok_and(|folders| folders.iter().any(leads_here))
     }
 
-    /// What is directly in a folder. One that cannot be read is empty.
-    fn entries(&self, folder: &ProjectPath) -> impl Iterator<Item = fs::DirEntry> + use<> {
-        let entries = self.resolve(folder).ok().and_then(|real| fs::read_dir(self.absolute(&real)).ok());
-        entries.into_iter().flatten().flatten()
+    /// What is directly in a folder, in lexical order. One that cannot be read is empty.
+    fn entries(&self, folder: &ProjectPath) -> Vec<(ProjectPath, Node)> {
+        let children =
+            self.resolve(folder).ok().and_then(|real| self.store.children(&self.absolute(&real)).ok());
+        let named =
+            |(name, node): (std::ffi::OsString, Node)| Some((folder.join(name.to_str()?).ok()?, node));
+        let mut entries: Vec<_> = children.into_iter().flatten().filter_map(named).collect();
+        entries.sort_by(|(a, _), (b, _)| a.cmp(b));
+        entries
     }
 
     /// Whether a file is a link, or a link in its folder leads to it.
     pub fn is_linked(&self, path: &ProjectPath) -> bool {
-        let links = self
-            .entries(&path.parent())
-            .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink()));
-        links
-            .filter_map(|link| path.parent().join(link.file_name().to_str()?).ok())
-            .any(|link| self.resolve(&link) == self.resolve(path))
+        let entries = self.entries(&path.parent());
+        entries.iter().any(|(link, node)| *node == Node::Link && self.resolve(link) == self.resolve(path))
     }
 
+    /// A link exists, wherever it leads.
     pub fn exists(&self, path: &ProjectPath) -> bool {
-        self.absolute(path).symlink_metadata().is_ok()
+        let inside = self.resolve(&path.parent()).and_then(|folder| folder.join(path.name()));
+        let absolute = self.absolute(inside.as_ref().ok().filter(|_| self.home.is_none()).unwrap_or(path));
+        self.store.stat(&absolute).is_ok() || self.store.link(&absolute).is_some()
     }
 
     pub fn read(&self, path: &ProjectPath) -> Fallible<Option<File>> {
@@ -168,7 +232,7 @@ impl Tree {
 
     fn read_up_to(&self, path: &ProjectPath, limit: u64) -> Fallible<Option<File>> {
         let absolute = self.absolute(&self.confine(path)?);
-        let metadata = match fs::metadata(&absolute) {
+        let stat = match self.store.stat(&absolute) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             Err(error) if error.kind() == ErrorKind::NotADirectory => {
                 return Err(Finding::io("use", path, "a file stands where one of its folders belongs").into());
@@ -176,15 +240,15 @@ impl Tree {
             other => other.map_err(|error| Finding::io("read", path, error))?,
         };
         // Opening a named pipe would block for ever.
-        if !metadata.is_file() {
+        if stat.node != Node::File {
             return Err(Finding::io("read", path, "it is not a regular file").into());
         }
-        if metadata.len() > limit {
+        if stat.length > limit {
             let finding = Finding::error(Code::OverLimit, format!("`{path}` is over {} MiB", limit >> 20));
             return Err(finding.at(path).help("split it, or move bulk data into a skill's assets").into());
         }
-        let bytes = fs::read(&absolute).map_err(|error| Finding::io("read", path, error))?;
-        Ok(Some(File { bytes, executable: is_executable(&metadata) }))
+        let bytes = self.store.read(&absolute).map_err(|error| Finding::io("read", path, error))?;
+        Ok(Some(File { bytes, executable: stat.executable }))
     }
 
     /// A text file that people write, decoded and with `\n` line ends.
@@ -193,13 +257,11 @@ impl Tree {
     }
 
     pub fn folders_in(&self, folder: &ProjectPath) -> Vec<ProjectPath> {
-        let mut folders: Vec<ProjectPath> = self
-            .entries(folder)
-            .filter_map(|entry| folder.join(entry.file_name().to_str()?).ok())
-            .filter(|path| self.is_folder(path))
-            .collect();
-        folders.sort();
-        folders
+        self.children(folder).into_iter().filter(|path| self.is_folder(path)).collect()
+    }
+
+    pub fn children(&self, folder: &ProjectPath) -> Vec<ProjectPath> {
+        self.entries(folder).into_iter().map(|(path, _)| path).collect()
     }
 
     /// A missing folder is an empty one.
@@ -213,6 +275,9 @@ impl Tree {
 
     /// Every file that git does not ignore, outside other repositories and installed packages.
     pub fn walk(&self) -> Vec<ProjectPath> {
+        if self.home.is_some() {
+            return Vec::new();
+        }
         let is_own = |entry: &ignore::DirEntry| {
             let is_project =
                 || [".git", crate::config::FILE].iter().any(|name| entry.path().join(name).exists());
@@ -242,17 +307,16 @@ impl Tree {
             other => other,
         };
         let opened = real.map_err(|error| error.to_string()).and_then(|real| {
-            let entries = fs::read_dir(self.absolute(&real)).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+            let entries = self.store.children(&self.absolute(&real));
             Ok((entries.map_err(|error| format!("cannot be read: {error}"))?, real))
         });
         let (mut entries, real) = match opened {
             Ok(opened) => opened,
             Err(why) => return listing.skipped.push((folder.clone(), why)),
         };
-        entries.sort_by_cached_key(fs::DirEntry::file_name);
+        entries.sort_by(|(a, _), (b, _)| a.cmp(b));
         above.push(real);
-        for entry in entries {
-            let name = entry.file_name();
+        for (name, node) in entries {
             let path = match name.to_str().ok_or(PathError::Unprintable).and_then(|name| folder.join(name)) {
                 Ok(path) => path,
                 Err(PathError::Git) => continue,
@@ -261,31 +325,20 @@ impl Tree {
                     continue;
                 }
             };
-            let kind = match entry.file_type() {
-                Ok(kind) if !kind.is_symlink() => Ok(kind),
-                _ => self.resolve(&path).map_err(|error| format!("is a link that {error}")).and_then(|_| {
-                    self.metadata(&path)
-                        .map(|found| found.file_type())
-                        .ok_or("is a link to nothing".to_owned())
-                }),
+            let node = match node {
+                Node::Link => self
+                    .resolve(&path)
+                    .map_err(|error| format!("is a link that {error}"))
+                    .and_then(|_| Ok(self.stat(&path).ok_or("is a link to nothing")?.node)),
+                other => Ok(other),
             };
-            match kind {
-                Ok(kind) if kind.is_dir() => self.list_into(&path, above, listing),
-                Ok(kind) if kind.is_file() => listing.files.push(path),
+            match node {
+                Ok(Node::Folder) => self.list_into(&path, above, listing),
+                Ok(Node::File) => listing.files.push(path),
                 Ok(_) => listing.skipped.push((path, "is not a regular file".to_owned())),
                 Err(why) => listing.skipped.push((path, why)),
             }
         }
         above.pop();
     }
-}
-
-#[cfg(unix)]
-fn is_executable(metadata: &fs::Metadata) -> bool {
-    std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0
-}
-
-#[cfg(not(unix))]
-fn is_executable(_: &fs::Metadata) -> bool {
-    false
 }

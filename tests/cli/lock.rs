@@ -95,7 +95,7 @@ fn a_fresh_clone_is_in_sync_and_owns_its_outputs() {
         clone.instructions("New.").run("sync").succeeds();
         assert_eq!(
             Vec::from_iter(clone.outputs().into_keys()),
-            [".agents/AGENTS.md", "CLAUDE.md", "GEMINI.md"]
+            [".agents/AGENTS.md", ".gitignore", "CLAUDE.md", "GEMINI.md"]
         );
     }
 }

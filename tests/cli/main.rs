@@ -3,25 +3,39 @@
 mod assets;
 mod blocks;
 mod credentials;
+mod doctor;
 mod encodings;
 mod every_host;
+mod explain;
+mod formats;
 #[cfg(unix)]
 mod generated_scripts;
+#[cfg(unix)]
+mod git_hook;
+mod gitignore;
+mod global;
 mod hooks;
 mod import;
 mod legacy;
 #[cfg(unix)]
 mod links;
+mod lint;
+mod local;
 mod lock;
 mod losses;
+mod memory;
 mod ownership;
 mod paths;
 mod properties;
+mod revert;
 mod shared_files;
 mod support;
 mod sync_flags;
 mod table_tools;
 mod tables;
 mod take_over;
+#[cfg(unix)]
+mod team_week;
 mod usage;
 mod verbs;
+mod watch;

@@ -10,6 +10,8 @@ use pretty_assertions::assert_eq;
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// The user's home, as a path that a project's methods take.
+pub const HOME: &str = "../home";
 pub const LOCK: &str = ".hostmap/hostmap.lock";
 pub const STATE: &str = ".hostmap/.state";
 
@@ -190,17 +192,11 @@ impl Project {
         self.path(path).metadata().unwrap().modified().unwrap()
     }
 
-    fn isolated(&self, program: &str) -> Command {
+    pub fn isolated(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        // A git hook that runs the tests sets variables that point at its own repository.
-        for (name, _) in std::env::vars_os() {
-            if ["GIT_", "HOSTMAP_", "XDG_", "CLICOLOR"]
-                .iter()
-                .any(|start| name.to_string_lossy().starts_with(start))
-            {
-                command.env_remove(name);
-            }
-        }
+        // Any other variable may point at the real repository, or at a host's real folder.
+        let needed = ["PATH", "PATHEXT", "SYSTEMROOT", "TEMP", "TMP", "TMPDIR", "LLVM_PROFILE_FILE"];
+        command.env_clear().envs(needed.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
         let home = self.sandbox.path().join("home");
         command.env("HOME", &home).env("USERPROFILE", &home).env("GIT_CONFIG_NOSYSTEM", "1");
         command.current_dir(self.path("")).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -248,6 +244,18 @@ impl Project {
         self.git("add -A").succeeds();
         self.git("commit -m change").succeeds();
         self
+    }
+
+    /// The contents of every file that a commit of everything would hold.
+    pub fn everything_for_git(&self) -> String {
+        self.git("add -A").succeeds();
+        let files = self.git("ls-files").succeeds().stdout;
+        files.lines().map(|path| format!("{path}\n{}", self.git(&format!("show :{path}")).stdout)).collect()
+    }
+
+    #[track_caller]
+    pub fn assert_clean(&self) {
+        assert_eq!(self.git("status --porcelain").succeeds().stdout, "");
     }
 
     pub fn git_clone(&self, options: &str) -> Self {

@@ -21,7 +21,7 @@ fn init_writes_a_valid_project_for_the_given_targets() {
     let project = Project::empty();
     project.run("init --targets gemini,claude").succeeds();
     assert_eq!(targets(&project), json!(["gemini", "claude"]));
-    assert!(project.outputs().is_empty());
+    assert_eq!(Vec::from_iter(project.outputs().into_keys()), [".gitignore"]);
     project.run("validate --strict").succeeds();
 }
 

@@ -13,7 +13,13 @@ use crate::finding::{Code, Fallible, Finding};
 use crate::project::Project;
 use crate::table::{Catalog, Target};
 
+const EXAMPLES: &str = "Examples:
+  hostmap table list                     the hosts, and the evidence for each
+  hostmap table new HOST                 start a table of your own
+  hostmap table diff HOST HOST@1.2.0     what an older release lacks";
+
 #[derive(clap::Subcommand)]
+#[command(after_help = EXAMPLES)]
 pub enum Verb {
     /// List the hosts, and what each table was checked against
     List(list::Args),
@@ -41,7 +47,7 @@ pub fn run(session: &mut Session, verb: &Verb) -> Option<Verdict> {
 }
 
 /// The one host that `HOST[@RELEASE]` names.
-fn one_target(catalog: &Catalog, text: &str) -> Fallible<Target> {
+pub(super) fn one_target(catalog: &Catalog, text: &str) -> Fallible<Target> {
     match <[Target; 1]>::try_from(catalog.targets(text)?) {
         Ok([target]) => Ok(target),
         Err(group) => {

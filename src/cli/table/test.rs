@@ -92,9 +92,13 @@ fn run_command(tree: &Tree, line: &str) -> Result<Outcome, String> {
     let words = shlex::split(line).ok_or("the command has an unclosed quote")?;
     let cli = Cli::try_parse_from(["hostmap".to_owned()].into_iter().chain(words))
         .map_err(|error| error.to_string())?;
-    if cli.directory.is_some()
-        || !matches!(cli.verb, Verb::Sync(_) | Verb::Validate(_) | Verb::Import(_) | Verb::Convert(_))
-    {
+    let stays_inside = match &cli.verb {
+        Verb::Sync(args) => !args.scope.is_global() && !args.watch,
+        Verb::Validate(args) => !args.scope.is_global(),
+        Verb::Import(args) => !args.scope.is_global(),
+        other => matches!(other, Verb::Convert(_)),
+    };
+    if cli.directory.is_some() || !stays_inside {
         return Err(format!("a case cannot run `{line}`"));
     }
     let (report, is_success) = execute(&Cli { directory: Some(tree.root().to_owned()), ..cli });

@@ -35,7 +35,9 @@ pub fn assemble(project: &Project, pieces: Vec<Piece>, findings: &mut Vec<Findin
         let mut builder = Builder::new(project, path, pieces);
         let artifact = builder.artifact().or_report(&mut builder.findings);
         let usage = match artifact.as_ref().map(|artifact| &artifact.content) {
-            Some(Content::Text { text, .. } | Content::Block { text, .. }) => limits::usage(pieces, text),
+            Some(Content::Text { text, .. } | Content::Block { text, .. }) => {
+                limits::usage(&project.tree, pieces, text)
+            }
             _ => Vec::new(),
         };
         (artifact, usage, builder.findings)
@@ -158,6 +160,8 @@ impl<'a, 'p> Builder<'a, 'p> {
             path: self.path.clone(),
             hosts,
             specs: self.pieces.iter().filter_map(|piece| Some(piece.spec?.path.clone())).collect(),
+            origins: self.pieces.iter().map(|piece| piece.origin()).collect(),
+            is_private: false,
             held: self.held,
             executable: self
                 .pieces
@@ -200,6 +204,11 @@ impl<'a, 'p> Builder<'a, 'p> {
 
     fn header(&self, format: Format) -> String {
         let is_wanted = format != Format::Json && self.readers.iter().all(|host| host.writes_header());
-        if is_wanted { header::line(format, self.project.config.layout.folder()) } else { String::new() }
+        let is_users = self.project.tree.home().is_some();
+        if is_wanted {
+            header::line(format, self.project.config.layout.folder(), is_users)
+        } else {
+            String::new()
+        }
     }
 }

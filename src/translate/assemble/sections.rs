@@ -4,7 +4,7 @@ use super::Builder;
 use crate::finding::Fallible;
 use crate::format::{Format, block, markdown, prose, section};
 use crate::spec::Kind;
-use crate::table::{Holds, Shape};
+use crate::table::{Holds, Scope, Shape};
 use crate::translate::artifact::Content;
 use crate::translate::piece::Part;
 
@@ -43,8 +43,7 @@ impl Builder<'_, '_> {
                 title.clone_from(&section.title);
                 parts.extend(title.clone());
             }
-            let source =
-                piece.spec.map_or(self.project.config.source.name.as_str(), |spec| spec.path.as_str());
+            let source = piece.spec.map_or(self.project.config.file.as_str(), |spec| spec.path.as_str());
             let marker = if self.header(format).is_empty() {
                 String::new()
             } else {
@@ -55,7 +54,10 @@ impl Builder<'_, '_> {
                 None => parts.push(marker + &lines.join("\n")),
             }
             last_source = Some(source);
-            holds = if section.holds == Holds::File { Holds::File } else { holds };
+            // People write in their own entry points, so there we have only a block.
+            if section.holds == Holds::File && piece.host.scope == Scope::Project {
+                holds = Holds::File;
+            }
         }
         if parts.is_empty() {
             return Ok(Content::Block { text: String::new(), format });

@@ -1,0 +1,28 @@
+//! `hostmap completions`
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::{Cli, Session, Verdict};
+
+const EXAMPLES: &str = "Examples:
+  source <(hostmap completions bash)                                  in ~/.bashrc
+  source <(hostmap completions zsh)                                   in ~/.zshrc, after compinit
+  hostmap completions fish | source                                   in config.fish
+  hostmap completions powershell | Out-String | Invoke-Expression     in $PROFILE";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
+
+pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
+    let script = String::from_utf8_lossy(&script);
+    session.report.output(&script);
+    session.report.data("script", script);
+    Some(Verdict::Pass)
+}

@@ -1,0 +1,96 @@
+//! `hostmap doctor`
+
+use serde_json::json;
+
+use super::flags::Scope;
+use super::{Session, Verdict};
+use crate::finding::{Code, Level};
+use crate::lint::lint;
+use crate::outputs::{self, Standing, Survey};
+use crate::report::{Tone, columns, count, paint, printable};
+use crate::runtime::{process, sandbox};
+use crate::{doctor, value};
+
+const EXAMPLES: &str = "Examples:
+  hostmap doctor             exit 1 on drift or an error
+  hostmap doctor --strict    on a warning too";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Exit 1 on warnings too
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    scope: Scope,
+}
+
+pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
+    args.scope.apply(session);
+    let whole = session.project(&[])?;
+    let survey = Survey::of(&whole, &mut session.report.findings)?;
+    let (project, drift) = (whole.seen(), survey.drift());
+    let installed = doctor::installed(project);
+    if process::is_interrupted() {
+        return session.check(Err(sandbox::interrupted().into()));
+    }
+    let report = &mut session.report;
+    let findings = &mut report.findings;
+    findings.extend(lint(project, &project.specs.iter().collect::<Vec<_>>()));
+    let is_conflict =
+        |standing: &Standing| matches!(standing, Standing::Edited | Standing::Foreign | Standing::Damaged);
+    let stale = survey.plan.changes.iter().filter(|change| !drift.get(&change.path).is_some_and(is_conflict));
+    findings
+        .extend(stale.map(outputs::out_of_date).chain(survey.ledger.lock_fault(&project.tree, &survey.plan)));
+    findings.extend(survey.plan.findings.iter().filter(|finding| finding.code != Code::HostStep).cloned());
+    findings.extend(doctor::examine(project, &survey));
+    findings.extend(installed.iter().filter_map(|(.., finding)| finding.clone()));
+
+    let number = |codes: &[Code]| {
+        findings.iter().filter(|finding| finding.level > Level::Note && codes.contains(&finding.code)).count()
+    };
+    let checks = [
+        ("drift", drift.len()),
+        ("strays", number(&[Code::Stray, Code::Personal])),
+        ("doubles", number(&[Code::Double])),
+        ("formatters", number(&[Code::Formatter])),
+        ("releases", number(&[Code::HostRelease])),
+    ];
+    let verdict = Verdict::of_warnings(findings, args.strict);
+    let row = |(name, number): (&str, usize)| {
+        [
+            name.to_owned(),
+            if number == 0 {
+                paint(Tone::Good, "ok")
+            } else {
+                paint(Tone::Middling, count(number, "finding"))
+            },
+        ]
+    };
+    report.say(columns(&checks.map(row)));
+    let steps = doctor::trust_steps(&survey);
+    let (mut rows, mut hosts) = (
+        vec![["host", "installed", "checked", "to do in the host"].map(|word| paint(Tone::Heading, word))],
+        Vec::new(),
+    );
+    for host in &project.hosts {
+        let version =
+            installed.iter().find(|(other, ..)| other.id == host.id).map(|(_, version, _)| version.clone());
+        let checked = host.table.checked.release.as_ref().and_then(value::text);
+        let steps: Vec<&str> =
+            steps.iter().filter(|(id, _)| *id == host.id).map(|(_, step)| step.as_str()).collect();
+        let [found, known] = [&version, &checked].map(|text| printable(text.as_deref().unwrap_or("-")));
+        rows.push([host.id.to_string(), found, known, printable(steps.first().unwrap_or(&""))]);
+        rows.extend(
+            steps.iter().skip(1).map(|step| [String::new(), String::new(), String::new(), printable(step)]),
+        );
+        hosts.push(json!({ "host": host.id, "installed": version, "checked": checked, "steps": steps }));
+    }
+    report.say(columns(&rows).trim_end());
+    report.data(
+        "checks",
+        checks.into_iter().map(|(name, number)| (name.to_owned(), number)).collect::<value::Value>(),
+    );
+    report.data("hosts", hosts);
+    Some(verdict)
+}

@@ -1,0 +1,52 @@
+//! Flags that several verbs share.
+
+use super::Session;
+use crate::report::Style;
+
+#[derive(clap::Args, Default)]
+pub struct Scope {
+    /// Work on your own specs in ~/.hostmap, and on the hosts' files in your home folder
+    #[arg(short, long)]
+    global: bool,
+    /// `user` is the same as --global
+    #[arg(long, hide = true, conflicts_with = "global")]
+    scope: Option<ScopeName>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum ScopeName {
+    Project,
+    User,
+}
+
+impl Scope {
+    pub fn is_global(&self) -> bool {
+        self.global || self.scope == Some(ScopeName::User)
+    }
+
+    pub fn apply(&self, session: &mut Session) {
+        session.is_global = self.is_global();
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[value(alias = "human")]
+    Text,
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+}
+
+impl Format {
+    pub fn apply(format: Option<Self>, session: &mut Session) {
+        session.report.style = match format {
+            None | Some(Self::Text) => session.report.style,
+            Some(Self::Json) => Style::Json,
+            Some(Self::Github) => Style::Github,
+            Some(Self::Sarif) => Style::Sarif,
+        };
+    }
+}

@@ -1,0 +1,38 @@
+//! `hostmap memory`
+
+use super::{Session, Verdict};
+use crate::config::Config;
+use crate::finding::{Level, has_error};
+use crate::memory;
+use crate::report::columns;
+
+const EXAMPLES: &str = "Examples:
+  hostmap memory path           two lines, `project` and `personal`, each with its folder
+  hostmap memory path --json";
+
+#[derive(clap::Subcommand)]
+#[command(after_help = EXAMPLES)]
+pub enum Verb {
+    /// Print the folders of the team's store and of your own, whether or not they exist
+    #[command(after_help = EXAMPLES)]
+    Path,
+}
+
+pub fn run(session: &mut Session, Verb::Path: &Verb) -> Option<Verdict> {
+    let tree = session.check(session.tree())?;
+    let report = &mut session.report;
+    let shared = Config::load(&tree, &mut report.findings)?;
+    let config = shared.personal(&tree, &mut report.findings).unwrap_or(shared);
+    report.findings.retain(|finding| finding.level == Level::Error);
+    if has_error(&report.findings) {
+        return None;
+    }
+    let stores = [
+        ("project", tree.absolute(&memory::shared(config.layout))),
+        ("personal", memory::personal(&tree, &config)),
+    ];
+    let rows = stores.map(|(name, folder)| [name.to_owned(), folder.to_string_lossy().into_owned()]);
+    report.output(&columns(&rows));
+    rows.into_iter().for_each(|[name, folder]| report.data(&name, folder));
+    Some(Verdict::Pass)
+}

@@ -1,0 +1,25 @@
+//! `hostmap schema`
+
+use clap::builder::PossibleValuesParser;
+
+use super::{Session, Verdict};
+use crate::report::Style;
+use crate::schema;
+
+const EXAMPLES: &str = "Examples:
+  hostmap schema config    the keys of hostmap.yaml
+  hostmap schema agent     an agent's frontmatter";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[arg(value_parser = PossibleValuesParser::new(schema::names()))]
+    kind: String,
+}
+
+pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
+    // The schema is JSON already, so `--json` does not wrap it.
+    session.report.style = Style::Normal;
+    session.report.output(schema::text(&args.kind)?);
+    Some(Verdict::Pass)
+}

@@ -1,0 +1,44 @@
+//! Looks for trouble around a project: in the hosts' folders, in other tools' settings, and on this machine.
+
+mod formatters;
+mod releases;
+mod strays;
+
+use indexmap::IndexSet;
+
+use crate::finding::{Code, Finding};
+use crate::outputs::Survey;
+use crate::project::Project;
+use crate::table::HostId;
+use crate::tree::Ignored;
+
+pub use self::releases::installed;
+
+pub fn examine(project: &Project, survey: &Survey) -> Vec<Finding> {
+    [
+        strays::find(project, survey),
+        formatters::check(&project.tree, &survey.artifacts),
+        against_git(project, survey),
+    ]
+    .concat()
+}
+
+/// What each host wants of its user before it takes this project's files.
+pub fn trust_steps(survey: &Survey) -> IndexSet<&(HostId, String)> {
+    survey.artifacts.iter().flat_map(|artifact| &artifact.notices).collect()
+}
+
+/// Outputs that git has, although it is told to ignore them.
+fn against_git(project: &Project, survey: &Survey) -> Vec<Finding> {
+    let tracked = project.tree.git().and_then(|git| git.tracked().ok()).unwrap_or_default();
+    let mut ignored = Ignored::new(&project.tree);
+    let paths = survey.artifacts.iter().map(|artifact| &artifact.path);
+    let warning = |path| {
+        Finding::warning(Code::Stray, "git tracks an output that it is told to ignore")
+            .at(path)
+            .effect("the lock does not list it, so a clone cannot tell that hostmap wrote it")
+            .help("run `git rm --cached` on it, or list its kind under `gitignore.commit`")
+    };
+    let personal = crate::outputs::personal_in(project, &tracked);
+    paths.filter(|path| tracked.contains(*path) && ignored.file(path)).map(warning).chain(personal).collect()
+}
