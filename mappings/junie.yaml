@@ -59,6 +59,8 @@ routes:
       # Without it, a command takes no free text.
       allowPromptArgument: { set: true, default: false }
     body: { arguments: $prompt }
+    checks:
+      named: { level: note, code: caveat, says: "junie takes any other `$name` in a command for an argument that the user must give" }
 
   mcp:
     like: common.mcp

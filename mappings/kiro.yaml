@@ -67,7 +67,7 @@ routes:
     like: common.command
     fields: { description: null }
     header-needs: null
-    body: { arguments: keep, argument: "${<position>}" }
+    body: { arguments: keep, argument: "${<position>}", inert: { all: { find: '\$\{@\}', put: $$@, native: . } } }
 
   hook:
     kind: hook

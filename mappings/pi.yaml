@@ -45,7 +45,11 @@ routes:
   command:
     like: common.command
     fields: { argument-hint: {} }
-    body: { arguments: keep, argument: $<position> }
+    body:
+      arguments: keep
+      argument: $<position>
+      # To a shell the two mean the same.
+      inert: { all: { find: '\$@', put: "$${@}", native: . } }
     notice: *trust
 
   # There is no file for hooks, so each becomes an extension.

@@ -16,3 +16,7 @@
   given: { .kiro/agents/a.json: '{ "name": "a", "description": "Runs", "tools": ["shell", "@db/query"], "prompt": "Run." }' }
   run: import kiro
   expect: { files: { .hostmap/agents/a.md: *agent } }
+
+- name: a shell's `${@}` is not taken for the arguments
+  given: { .hostmap/commands/fix.md: 'Wrap it as exec run "${@}" now.' }
+  expect: { files: { .kiro/prompts/fix.md: 'Wrap it as exec run "$@" now.' }, findings: [{ code: made-inert }] }

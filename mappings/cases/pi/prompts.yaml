@@ -15,3 +15,7 @@
 - name: an override file hides the instructions
   given: { .hostmap/INSTRUCTIONS.md: Build with make., AGENTS.override.md: Mine. }
   expect: { findings: [{ code: caveat, level: warning, says: AGENTS.override.md }] }
+
+- name: a shell's `$@` is not taken for the arguments
+  given: { .hostmap/commands/fix.md: 'Wrap it as exec run "$@" now.' }
+  expect: { files: { .pi/prompts/fix.md: 'Wrap it as exec run "${@}" now.' }, findings: [{ code: made-inert }] }
