@@ -1,7 +1,7 @@
 format: 1
 host: aider
 title: Aider
-checked: { against: second-hand }
+checked: { release: 0.86.2, against: real-host }
 detect: [.aider.conf.yml, .aiderignore]
 
 outputs:

@@ -1,8 +1,8 @@
-# The VS Code extension and the CLI.
+# The VS Code extension and the CLI. The release that was run is the CLI's.
 format: 1
 host: cline
 title: Cline
-checked: { against: second-hand }
+checked: { release: 3.0.76, against: real-host }
 detect: [.cline, .clinerules, .clineignore]
 
 outputs:
@@ -17,7 +17,10 @@ outputs:
   ignore-file:  { project: .clineignore }
 
 words:
-  events: { session-start: TaskStart, prompt-submit: UserPromptSubmit, before-tool: PreToolUse, after-tool: PostToolUse, session-end: SessionShutdown }
+  tools: { Read: read_files, Grep: search_codebase, Glob: search_codebase, Edit: editor, Write: editor, Bash: run_commands,
+           WebFetch: fetch_web_content }
+  events: { session-start: TaskStart, prompt-submit: UserPromptSubmit, before-tool: PreToolUse, after-tool: PostToolUse,
+            stop: TaskComplete, session-end: SessionShutdown }
   matchers:
     any: []
     shell: run_commands|execute_command
@@ -39,6 +42,10 @@ routes:
     slots: { scope: { when: legacy } }
     # The subfolders of `.clinerules` hold other kinds.
     import: { from: [[<rules-dir>/<name>.md, <dir>/rules/**/<name>.md]], ignores: [description], seen: "paths != []" }
+    checks:
+      globs: { when: globs and patterns, level: note, code: activation, field: globs, says: &paths "Cline's CLI ignores `paths`, and always loads the rule" }
+      scope: { when: scope and not legacy, level: note, code: activation, field: scope, says: *paths }
+      subfolder: { when: scope and legacy, level: note, code: activation, field: scope, says: Cline's CLI loads no rule from a subfolder }
 
   # Frontmatter and Markdown, whatever its ending says.
   agent:
@@ -46,7 +53,7 @@ routes:
     file: <agents-dir>/<name>.yml
     as: markdown
     import: { from: [[., <agents-dir>/<name>.yaml]] }
-    fields: { model: null, skills: {}, maxIterations: { from: maxTurns } }
+    fields: { model: null, tools: { from: allowed, via: [words: tools, non-empty] }, skills: {}, maxIterations: { from: maxTurns } }
   skill:   { like: common.skill, import: { from: [[., .clinerules/skills/<name>/SKILL.md]] } }
   command: { like: common.command, fields: null, header-needs: null }
 
@@ -71,11 +78,15 @@ routes:
         finding: { level: warning, code: unsupported, field: type, says: cline has no hooks of type `<type>` }
     checks:
       blocks:   { when: on == 'before-tool', level: note, code: caveat, field: "on", says: "cline ends the whole run when a hook blocks a tool" }
+      headless: { when: on == 'prompt-submit', level: note, code: caveat, field: "on", says: Cline's CLI does not fire `prompt-submit` in a headless run }
+      at-stop:  { when: on == 'stop', level: note, code: caveat, field: "on", says: "cline runs a `stop` hook after each subagent too, and it cannot keep the agent going" }
       cli-only: { when: on == 'session-end', level: note, code: caveat, field: "on", says: only Cline's CLI has `session-end` }
   event-program: { kind: hook, extra: true, file: <hooks-dir>/<event>, slots: *event, template: cancelling-event.sh, executable: true }
   decision-script: { like: common.decision-script, file: <scripts-dir>/hostmap-decision.sh }
 
-  ignore: { like: common.ignore }
+  ignore:
+    like: common.ignore
+    checks: { editor: { level: note, code: caveat, says: "only Cline's extension obeys `.clineignore`", effect: its CLI still reads those files } }
 
 also-reads:
   root-rules:    { path: AGENTS.md, kinds: [rule], equivalent: always }

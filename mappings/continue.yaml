@@ -1,7 +1,8 @@
+# The extensions for editors, and the CLI. The release that was run is the CLI's.
 format: 1
 host: continue
 title: Continue
-checked: { against: second-hand }
+checked: { release: 1.5.47, against: real-host }
 detect: [.continue, .continuerules, .continueignore]
 
 outputs:
@@ -34,6 +35,8 @@ routes:
       globs:     { when: patterns, seen: globs and not alwaysApply, uses: [alwaysApply], fields: { globs: { from: patterns } } }
       always:    { when: always, seen: alwaysApply or (alwaysApply != false and not globs), set: { alwaysApply: true }, means: { alwaysApply: true }, drops: { globs: none } }
       on-demand: { set: { alwaysApply: false }, means: { alwaysApply: false } }
+    checks:
+      editor: { when: patterns or not always, level: note, code: activation, says: Continue's CLI loads only the rules that always apply }
 
   # There are no subagents. With `agents: rule`, the model may load one's prompt as a rule.
   agent:
@@ -48,6 +51,8 @@ routes:
     header-needs: null
     import: { seen: invokable }
     fields: { name: { via: [replace: [":", "-"]] }, invokable: { set: true } }
+    checks: &editor-only
+      editor: { level: note, code: caveat, says: "only Continue's editor takes a project's prompts, servers and ignore file; its CLI does not" }
 
   mcp:
     like: common.typed-mcp
@@ -57,7 +62,8 @@ routes:
     cases:
       stdio:  { fields: { cwd: { via: [references] } } }
       remote: { fields: { type: { via: [words: transports] }, headers: null, requestOptions.headers: { from: headers, via: [references] } } }
-    notice: Continue's editor takes the variables of an MCP server from `.env` files, and only its CLI from the environment
+    checks: *editor-only
+    notice: Continue takes the variables of a project's MCP server from `.env` files, not from the environment
   mcp-wrapper:
     kind: mcp
     extra: true
@@ -66,7 +72,7 @@ routes:
     fields: { name: {}, version: { set: 0.0.1 }, schema: { set: v1 } }
   json-mcp: { like: common.typed-mcp, entry: { in: <mcp-dir>/*.json }, import: { only: true } }
 
-  ignore: { like: common.ignore }
+  ignore: { like: common.ignore, checks: *editor-only }
 
 also-reads:
   root-rules:    { path: AGENTS.md, kinds: [rule], equivalent: always }

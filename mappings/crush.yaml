@@ -39,13 +39,17 @@ routes:
         set: { disable-model-invocation: true, user-invocable: true }
         means: { disable-model-invocation: true }
     drops: { user-invocable: none }
-  command: { like: common.command-skill, fields: { user-invocable: { set: true } } }
+  command:
+    like: common.command-skill
+    fields: { user-invocable: { set: true } }
+    notice: &ignored Crush makes git ignore `.crush`, so commit its commands and scripts with `git add -f`
 
   hook:
     like: common.flat-command-hook
     import: &configs { from: [[., .crush.json]], ignores: [$schema] }
     # On any other event, a matcher is an error in the config.
     fields: { matcher: { when: "event is matching('ToolUse|^Permission')" }, timeout: { via: [round-up] } }
+    notice: *ignored
   decision-script: { like: common.decision-script }
 
   mcp:
@@ -61,7 +65,9 @@ routes:
     extras:
       only: [oauth, oauth_client_id, oauth_client_secret, oauth_callback_port, sessionless, channel_enabled, channel_reply]
 
-  ignore:   { like: common.ignore }
+  ignore:
+    like: common.ignore
+    checks: { view: { level: note, code: caveat, says: crush only hides ignored files from its searches, effect: the agent can still read them } }
   settings: { like: common.native-settings }
 
 also-reads:
@@ -72,3 +78,15 @@ also-reads:
   cursor-rules:  { path: .cursor/rules/<name>.mdc, kinds: [rule] }
   claude-skills: { path: .claude/skills/<name>/SKILL.md, kinds: [skill], overlap: one-wins }
   cursor-skills: { path: .cursor/skills/<name>/SKILL.md, kinds: [skill], overlap: one-wins }
+
+releases:
+  # Seen in 0.46.1. Which release changed each of these is not known.
+  <0.47.0:
+    why: There are no hooks and no skills for users alone, and a project's skills load only if the config names their folder.
+    events: null
+    routes:
+      hook: null
+      decision-script: null
+      command: null
+      skill: { cases: null }
+      skills-path: { kind: skill, extra: true, entry: { in: <settings-file>, at: "options.skills_paths[]" }, value: { set: <skills-dir> } }

@@ -15,6 +15,23 @@
       .clinerules/workflows/ship.md: Ship.
     findings: [{ code: unsupported, field: mcp }]
 
+- name: an agent gets Cline's tool names, and a stop hook its event
+  given:
+    .hostmap/agents/a.md: "---\ndescription: Runs\ntools: [Read, Bash]\n---\nRun."
+    .hostmap/hooks/done.yaml: "{ on: stop, command: tell }"
+  expect:
+    files:
+      .cline/agents/a.yml: { has: [read_files, run_commands], lacks: [editor] }
+      .cline/hooks/scripts/TaskComplete/done.sh: { has: [tell] }
+  then:
+    - given: { .cline/agents/a.yml: { replace: [run_commands, fetch_web_content] } }
+      run: import cline
+      expect: { files: { .hostmap/agents/a.md: { has: [WebFetch], lacks: [Bash] } } }
+
+- name: what only the extension honours is reported
+  given: { .hostmap/rules/ts.md: "---\nglobs: '*.ts'\n---\nTyped.", .hostmap/ignore/main.md: .env }
+  expect: { findings: [{ code: activation, field: globs }, { code: caveat, says: .clineignore }] }
+
 - name: a rule that the shared entry point holds gets no file
   given:
     hostmap.yaml: "targets: [cline, codex]"

@@ -62,3 +62,7 @@
           .continue/mcpServers/team.yaml: null
           .continue/mcpServers/mcp.json: null
           .continue/mcpServers/c.yaml: { has: ["command: c"] }
+
+- name: what only the editor honours is reported
+  given: { .hostmap/rules/ts.md: "---\nglobs: '*.ts'\n---\nTyped.", .hostmap/mcps/db.yaml: "command: db" }
+  expect: { findings: [{ code: activation, says: always apply }, { code: caveat, says: its CLI does not }] }

@@ -40,3 +40,13 @@
       .hostmap/mcps/m.yaml: { fields: { type: sse, url: "https://example.com", headers: { Key: "${KEY}" }, timeout: 20000 } }
   then:
     - expect: { files: { crush.json: { has: [gopls, '"name": "guard"'] } } }
+
+- name: an older release is told where the skills are, and has no hooks
+  given:
+    hostmap.yaml: "targets: [crush@0.46.1]"
+    .hostmap/skills/a.md: "---\ndescription: Knows\n---\nKnow."
+    .hostmap/skills/b.md: "---\ndescription: Does\n---\nDo."
+    .hostmap/hooks/a.yaml: "{ on: before-tool, command: ./a }"
+  expect:
+    files: { crush.json: { fields: { options: { skills_paths: [.agents/skills] } } } }
+    findings: [{ code: unsupported, says: hooks }]
