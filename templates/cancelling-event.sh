@@ -4,7 +4,14 @@ event=$(cat)
 errors=$(mktemp) || exit
 trap 'rm -f "$errors"' EXIT
 reply='{"cancel":false}'
-for hook in "$(dirname "$0")"/{{ (root ~ outputs["scripts-dir"] ~ "/" ~ event) | shell_quote }}/*.sh; do
+{# A user's path starts with the variable that holds its root. #}
+{% set steps = (outputs["scripts-dir"] ~ "/" ~ event) | split("/") | list %}
+{% if global %}
+folder="{{ steps[0] }}"/{{ steps[1:] | join("/") | shell_quote }}
+{% else %}
+folder=$(dirname "$0")/{{ (root ~ steps | join("/")) | shell_quote }}
+{% endif %}
+for hook in "$folder"/*.sh; do
   [ -f "$hook" ] || continue
   output=$(printf '%s\n' "$event" | sh "$hook" 2>"$errors")
   if [ $? -eq 2 ]; then

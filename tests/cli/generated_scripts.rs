@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::Project;
+use crate::support::{HOME, Project, Run};
 
 #[test]
 fn one_program_runs_an_event_s_hooks_and_turns_exit_code_2_into_a_reply() {
@@ -26,6 +26,17 @@ fn one_program_runs_an_event_s_hooks_and_turns_exit_code_2_into_a_reply() {
     assert_eq!(reply("read_files"), json!({ "cancel": false }));
     assert_eq!(reply("run_commands"), json!({ "cancel": true, "errorMessage": "no \"rm\"" }));
     assert_eq!(project.read("seen").lines().count(), 2);
+}
+
+#[test]
+fn a_user_s_program_finds_its_hooks_in_the_home_folder() {
+    let project = Project::empty();
+    project.write(&format!("{HOME}/.hostmap/hostmap.yaml"), "targets: [cline]\n");
+    project.write(&format!("{HOME}/.hostmap/hooks/a.yaml"), "on: before-tool\ncommand: exit 2\n");
+    project.run("sync --global").succeeds();
+    let program = project.path(&format!("{HOME}/.cline/hooks/PreToolUse"));
+    let reply = Run::of(&mut project.isolated(program.to_str().unwrap())).succeeds().json();
+    assert_eq!(reply["cancel"], true);
 }
 
 #[test]
