@@ -47,6 +47,7 @@ routes:
   rule:
     kind: rule
     file: <rules-dir>/<name>.md
+    body: { file: "#[[file:<path>]]" }
     cases:
       files:
         when: patterns
@@ -56,6 +57,7 @@ routes:
       always: { when: always, seen: not inclusion, set: { inclusion: always }, means: { alwaysApply: true }, drops: { globs: none } }
       auto:   { when: description, set: { inclusion: auto }, means: { alwaysApply: false }, fields: { name: {}, description: {} } }
       manual: { set: { inclusion: manual }, means: { alwaysApply: false } }
+  memory: { when: stores, file: <rules-dir>/kiro-memory-index.md, template: memory/references.md, fields: { inclusion: { set: always } } }
 
   agent:
     like: common.agent

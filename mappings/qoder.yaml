@@ -51,6 +51,9 @@ routes:
       always-on: { import-only: true, seen: trigger == 'always_on', set: { trigger: always_on, alwaysApply: true } }
       not-always: { import-only: true, seen: not paths and not trigger and alwaysApply == false, fields: { alwaysApply: {} } }
 
+  # A user has no rules folder.
+  user-rule: { like: common.inlined-rule, when: global and not scope, import: { from: [] } }
+
   agent:
     like: common.agent
     fields:
@@ -74,6 +77,10 @@ routes:
           <<: { url: {}, headers: {}, allowedEnvVars: {}, prompt: {}, model: {}, if: {}, statusMessage: {}, async: {}, asyncRewake: {}, shell: {} }
     cases: { other-type: { when: type == 'mcp_tool' } }
   decision-script: { like: common.decision-script }
+  memory-script:   { like: memory.script }
+  memory:
+    like: memory.hook
+    value: { set: { hooks: [{ type: command, command: 'sh "$QODER_PROJECT_DIR"/<hooks-dir>/hostmap-memory.sh hookSpecificOutput' }] } }
 
   mcp:
     like: common.typed-mcp

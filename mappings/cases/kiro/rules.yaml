@@ -30,3 +30,13 @@
   expect:
     files: { .kiro/steering/tabs.md: null, .kiro/steering/api.md: { fields: { inclusion: fileMatch, fileMatchPattern: [api/**] } } }
     findings: [{ code: double, host: kiro }]
+
+- name: an included file, and the memory's index, are file references
+  given:
+    hostmap.yaml: "{ targets: [kiro], builtins: [memory] }"
+    docs/style.md: Be brief.
+    .hostmap/rules/style.md: Follow @docs/style.md here.
+  expect:
+    files:
+      .kiro/steering/style.md: { body: "Follow #[[file:docs/style.md]] here." }
+      .kiro/steering/kiro-memory-index.md: { has: ["inclusion: always", "#[[file:.hostmap/memory/MEMORY.md]]"] }

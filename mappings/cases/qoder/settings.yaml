@@ -20,3 +20,10 @@
   expect: { files: { .hostmap/mcps/feed.yaml: *feed } }
   then:
     - expect: { files: { .qoder/settings.json: *native } }
+
+- name: a hook loads the memory's indexes
+  given: { hostmap.yaml: "{ targets: [qoder], builtins: [memory] }" }
+  expect:
+    files:
+      .qoder/settings.json: { has: [SessionStart, hostmap-memory.sh hookSpecificOutput] }
+      .qoder/hooks/hostmap-memory.sh: { has: [MEMORY.md] }
