@@ -25,7 +25,7 @@ routes:
     body: &prompt { arguments: keep, argument: keep }
   agent: { like: common.agent-skill }
   # Warp cannot keep a skill from the model.
-  command: { like: common.command-skill, fields: { disable-model-invocation: null }, uses: null, body: *prompt }
+  command: { like: common.command-skill, fields: { disable-model-invocation: null }, drops: null, body: *prompt }
 
   mcp:
     like: common.mcp
