@@ -27,3 +27,31 @@ calls:
   skill: { tool: Skill, args: { skill: <name> } }
   mcp:   { tool: mcp__<server>__<name> }
   agent: { tool: Agent, args: { subagent_type: <name>, description: Check, prompt: <prompt>, run_in_background: false } }
+
+evidence:
+  prompts: { command: [/<colon-name> <line>] }
+  events:
+    SessionStart: always
+    SessionEnd: always
+    InstructionsLoaded: always
+    UserPromptSubmit: always
+    Stop: always
+    PreToolUse: tool
+    PostToolUse: tool
+    PostToolBatch: tool
+    PostToolUseFailure: failure
+    SubagentStart: agent
+    SubagentStop: agent
+
+disarm:
+  safe-settings: [model, effortLevel, permissions, disableAllHooks, disabledMcpjsonServers, enabledMcpjsonServers,
+                  enableAllProjectMcpServers, claudeMdExcludes, skillOverrides]
+  keys: [hooks, mcpServers]
+  snippets: { "```!": "```", "!`": "!`printf %s%s MARK_ SNIPPET` `" }
+trust: [Claude Code asks you once to trust the folder and to approve each MCP server]
+
+marked:
+  models: { main: claude-sonnet-4-5, agent: haiku }
+  agent-tools: [Grep, Read]
+  in-agent: '"agent_id"'
+proved: [instructions, rule, agent, skill, command, hook, mcp, settings, ignore]

@@ -19,3 +19,41 @@ calls:
   skill: { tool: skill, args: { skill: <name> } }
   mcp:   { tool: <server>-<name> }
   agent: { tool: task, args: { agent_type: <name>, name: check, description: Check, prompt: <prompt>, mode: sync } }
+
+evidence:
+  events:
+    SessionStart: always
+    sessionStart: always
+    SessionEnd: always
+    sessionEnd: always
+    UserPromptSubmit: always
+    userPromptSubmitted: always
+    userPromptTransformed: always
+    Stop: always
+    agentStop: always
+    PreToolUse: tool
+    preToolUse: tool
+    PostToolUse: tool
+    postToolUse: tool
+    PostToolUseFailure: failure
+    postToolUseFailure: failure
+    subagentStart: agent
+    SubagentStop: agent
+    subagentStop: agent
+  cannot:
+    command: Copilot reads prompt files in VS Code, and not in its CLI
+    settings-model: offline, Copilot takes its model only from the environment
+    tool-WebFetch: offline, Copilot has no tools for the web
+    tool-WebSearch: offline, Copilot has no tools for the web
+
+disarm:
+  safe-settings: [model, effortLevel, deniedUrls, disableAllHooks, disabledMcpServers, disabledSkills]
+  keys: [hooks, mcp-servers, mcpServers]
+trust: [Copilot CLI runs a project's hooks and MCP servers only in a folder that you have trusted]
+
+marked:
+  models: { main: gpt-main, agent: gpt-small }
+  agent-tools: [glob, rg, view]
+  tool-groups: { read: [view], edit: [edit, create], search: [grep, glob], execute: [bash], agent: [task] }
+  in-agent: '"agent_id"'
+proved: [instructions, rule, agent, skill, hook, mcp]

@@ -27,3 +27,29 @@ calls:
   mcp:        { tool: mcp_<server>_<name> }
   agent:      { tool: invoke_agent, args: { agent_name: <name>, prompt: <prompt> } }
   agent-done: { tool: complete_task, args: { result: done } }
+
+evidence:
+  prompts: { command: [/<colon-name> <line>] }
+  events:
+    SessionStart: always
+    SessionEnd: always
+    BeforeAgent: always
+    AfterAgent: always
+    BeforeModel: always
+    AfterModel: always
+    BeforeToolSelection: always
+    PreCompress: always
+    BeforeTool: tool
+    AfterTool: tool
+
+disarm:
+  safe-settings: [model.name, context.fileName, context.fileFiltering, skills, hooksConfig, mcp.allowed, mcp.excluded,
+                  tools.core, tools.exclude, experimental.enableAgents, experimental.skills]
+  keys: [mcp_servers, auth, agent_card_url]
+  snippets: { "!{": "!{printf %s%s MARK_ SNIPPET} {" }
+trust: [Gemini CLI reads a project's files only in a folder that you have trusted]
+
+marked:
+  models: { main: gemini-2.5-flash, agent: gemini-2.5-flash-lite }
+  agent-tools: [complete_task, grep_search, read_file]
+proved: [instructions, rule, agent, skill, command, hook, mcp, settings, ignore]

@@ -8,6 +8,8 @@ environment:
   OPENCODE_DISABLE_MODELS_FETCH: "1"
   OPENCODE_DISABLE_LSP_DOWNLOAD: "1"
   OPENCODE_DISABLE_DEFAULT_PLUGINS: "1"
+  # Otherwise it declares `websearch` only with its own provider.
+  OPENCODE_ENABLE_EXA: "1"
   npm_config_offline: "true"
 pin: { arguments: [--model, mock/mock] }
 home:
@@ -28,3 +30,22 @@ calls:
   skill: { tool: skill, args: { name: <name> } }
   mcp:   { tool: <server>_<name> }
   agent: { tool: task, args: { subagent_type: <name>, description: Check, prompt: <prompt> } }
+
+evidence:
+  prompts: { command: [--command, <name>, <arguments>] }
+  listings: { command: [debug, config] }
+  events:
+    session.created: always
+    session.idle: always
+    chat.message: always
+    tool.execute.before: tool
+    tool.execute.after: tool
+
+disarm:
+  safe-settings: [model, permission, tools]
+  snippets: { "!`": "!`printf %s%s MARK_ SNIPPET` `" }
+
+marked:
+  models: { main: mock/main, main-sent: main, agent: mock/small, agent-sent: small }
+  agent-tools: [grep, read]
+proved: [instructions, rule, agent, skill, command, hook, mcp, settings, ignore]

@@ -22,3 +22,30 @@ calls:
   skill: { tool: skill, args: { skill: <name> } }
   mcp:   { tool: tool_call, args: { name: mcp__<server>__<name>, arguments: {} } }
   agent: { tool: agent, args: { subagent_type: <name>, description: Check, prompt: <prompt>, run_in_background: false } }
+
+evidence:
+  prompts: { command: [/<colon-name> <line>] }
+  events:
+    SessionStart: always
+    SessionEnd: never
+    UserPromptSubmit: always
+    Stop: always
+    PreToolUse: tool
+    PostToolUse: tool
+    PostToolUseFailure: failure
+    SubagentStart: agent
+    SubagentStop: agent
+  cannot:
+    tool-WebSearch: Qwen declares `web_search` only with a provider that has a search backend
+
+disarm:
+  safe-settings: [model.name, permissions, context.fileName, context.fileFiltering, disableAllHooks, mcp.allowed,
+                  mcp.excluded, tools.core, tools.exclude]
+  keys: [hooks, mcpServers]
+  snippets: { "!{": "!{printf %s%s MARK_ SNIPPET} {" }
+
+marked:
+  models: { main: qwen-main, agent: qwen-small }
+  agent-tools: [grep_search, read_file]
+  in-agent: '"agent_id"'
+proved: [instructions, rule, agent, skill, command, hook, mcp, settings, ignore]

@@ -17,10 +17,12 @@ mod render;
 mod revert;
 mod sandbox;
 mod schema;
+mod stand_in;
 mod status;
 mod sync;
 mod table;
 mod validate;
+mod verify;
 mod why;
 
 use std::ffi::OsString;
@@ -108,12 +110,17 @@ enum Verb {
     Completions(completions::Args),
     /// Print the files that one spec becomes, without writing them
     Render(render::Args),
+    /// Ask the installed hosts, offline, whether they load the generated files
+    Verify(verify::Args),
     /// Work on the tables that describe hosts
     #[command(subcommand)]
     Table(table::Verb),
     /// Run a host once against the mock model, and print what it sent as JSON
     #[command(hide = true)]
     Sandbox(sandbox::Args),
+    /// Report to the mock in place of a hook or an MCP server
+    #[command(hide = true)]
+    StandIn(stand_in::Args),
 }
 
 /// Whether a command reached its goal, apart from any error or refusal among its findings.
@@ -247,6 +254,8 @@ fn execute(cli: &Cli) -> (Report, bool) {
         Verb::Completions(args) => completions::run(&mut session, args),
         Verb::Render(args) => render::run(&mut session, args),
         Verb::Sandbox(args) => sandbox::run(&mut session, args),
+        Verb::StandIn(args) => stand_in::run(&mut session, args),
+        Verb::Verify(args) => verify::run(&mut session, args),
         Verb::Table(verb) => table::run(&mut session, verb),
     };
     let is_success = session.is_success(verdict);

@@ -115,6 +115,7 @@ impl Args {
             model: if self.free_model { Model::Free } else { Model::Pinned },
             environment: self.environment.iter().map(variable).collect(),
             folder: Default::default(),
+            addressed: Vec::new(),
             limit: self.timeout,
         })
     }

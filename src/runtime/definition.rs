@@ -1,15 +1,16 @@
 //! A host's `runtime`: the file `mappings/runtime/<host>.yaml`. Only built-in ones exist.
 
 use indexmap::IndexMap;
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::fill;
 use super::mock::Step;
 use crate::embedded;
 use crate::finding::{Code, Fallible, Finding};
 use crate::format::{Source, yaml};
-use crate::table::{HostId, Target};
+use crate::spec::Kind;
+use crate::table::{HostId, Target, shell_quote};
 use crate::value::{self, Map, Value};
 
 const FOLDER: &str = "runtime";
@@ -39,6 +40,62 @@ pub struct Runtime {
     /// What the mock answers to make the host do each thing.
     #[serde(default)]
     pub calls: Map,
+    #[serde(default)]
+    pub evidence: Evidence,
+    #[serde(default)]
+    pub disarm: Disarm,
+    /// What a user must do in their own HOME, which the sandbox does for them.
+    #[serde(default)]
+    pub trust: Vec<String>,
+    /// Values for the claims of `table verify`.
+    #[serde(default)]
+    pub marked: Map,
+    /// The kinds of spec whose claims have held at the table's release.
+    #[serde(default)]
+    pub proved: Vec<Kind>,
+}
+
+/// How to make a host show what it has loaded.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Evidence {
+    /// The words for `<prompt>` with which a user starts a spec of each kind.
+    pub prompts: IndexMap<Kind, Vec<String>>,
+    /// The arguments that print the text of all specs of a kind.
+    pub listings: IndexMap<Kind, Vec<String>>,
+    pub events: IndexMap<String, Trigger>,
+    /// What a hook's matcher sees for one of `calls`, if not the tool's name.
+    pub matched_as: IndexMap<String, String>,
+    /// Whether a folder's rules load only when the host starts there.
+    pub starts_in_scope: bool,
+    /// Whether an agent's call returns before the agent has run.
+    pub background_agents: bool,
+    /// Why a kind of spec, or one claim, cannot be checked.
+    pub cannot: IndexMap<String, String>,
+}
+
+/// What makes a native event fire in a headless run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Trigger {
+    Always,
+    Tool,
+    /// A tool that fails.
+    Failure,
+    Agent,
+    Never,
+}
+
+/// What keeps a host from running a project's commands.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Disarm {
+    /// The only keys of settings files that it gets to see.
+    pub safe_settings: Vec<String>,
+    /// Keys of agents, skills and commands that start a program.
+    pub keys: Vec<String>,
+    /// Text that opens a shell snippet, and what to put in its place.
+    pub snippets: IndexMap<String, String>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -74,7 +131,10 @@ impl Runtime {
 
     /// The mock's step for one of `calls`, if the host has it.
     pub fn call(&self, name: &str, values: &Map) -> Option<Step> {
-        Step::deserialize(fill::value(self.calls.get(name)?, values)).ok()
+        let mut values = values.clone();
+        let quoted = values.get("path").and_then(Value::as_str).map(shell_quote);
+        values.insert("quoted-path".to_owned(), quoted.into());
+        Step::deserialize(fill::value(self.calls.get(name)?, &values)).ok()
     }
 }
 
@@ -87,6 +147,7 @@ pub fn load<T: DeserializeOwned>(path: &str, target: &Target) -> Fallible<Option
     for patch in target.release.iter().flat_map(|release| release.patches(&newest)) {
         value::merge(&mut keys, patch);
     }
+    keys.shift_remove("why");
     typed(&source, keys.into()).map(Some)
 }
 
@@ -99,4 +160,34 @@ pub fn typed<T: DeserializeOwned>(source: &Source, value: Value) -> Fallible<T> 
             .help("see docs/runtime.md")
             .into()
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::table::{Catalog, Release};
+
+    #[test]
+    fn every_runtime_has_a_table_and_fits_the_schema_at_each_release() {
+        let catalog = Catalog::built_in();
+        assert!(Runtime::hosts().len() >= 6);
+        for host in Runtime::hosts() {
+            assert!(catalog.hosts().any(|known| known == host), "{host} has no table");
+            let path = format!("{FOLDER}/{host}.yaml");
+            let newest: Map = load(&path, &host.clone().into()).unwrap().unwrap();
+            let since = newest.get("releases").and_then(Value::as_object).into_iter().flat_map(Map::keys);
+            let older = since.map(|key| Release::parse(&key[1..]).unwrap().just_before());
+            for release in older.chain([None]) {
+                let target = Target { host: host.clone(), release };
+                let faults = crate::schema::check("runtime", &load(&path, &target).unwrap().unwrap());
+                let faults: Vec<_> = faults.iter().map(|fault| (&fault.keys, &fault.message)).collect();
+                assert_eq!(faults, [], "{target}");
+                let runtime = Runtime::load(&target).unwrap();
+                assert!(
+                    runtime.calls.keys().all(|name| runtime.call(name, &Map::new()).is_some()),
+                    "{target}"
+                );
+            }
+        }
+    }
 }

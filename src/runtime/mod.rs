@@ -6,5 +6,7 @@ pub mod mock;
 pub mod process;
 mod program;
 pub mod sandbox;
+pub mod stand_in;
+pub mod verify;
 
 pub use self::definition::Runtime;

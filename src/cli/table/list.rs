@@ -2,7 +2,8 @@
 
 use crate::cli::{Session, Verdict};
 use crate::report::{columns, printable};
-use crate::table::{Catalog, describe};
+use crate::runtime::Runtime;
+use crate::table::{Catalog, Host, describe};
 use crate::value::{self, Value};
 
 #[derive(clap::Args)]
@@ -23,8 +24,14 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         .names()
         .filter_map(|name| Some((name.to_owned(), members(name)?.into_iter().map(String::from).collect())))
         .collect();
-    let hosts: Vec<Value> =
-        project.hosts.iter().map(|host| describe::describe(host, &value::Map::new())).collect();
+    let describe = |host: &Host| {
+        let mut about = describe::describe(host, &value::Map::new());
+        // What was proved of a built-in table says nothing of a patched one.
+        let runtime = Runtime::load(&host.id.clone().into()).ok().filter(|_| !catalog.is_own(&host.id));
+        about["proved"] = serde_json::json!(runtime.map(|runtime| runtime.proved).unwrap_or_default());
+        about
+    };
+    let hosts: Vec<Value> = project.hosts.iter().map(describe).collect();
     if args.markdown {
         let page = session.check(
             project
@@ -41,7 +48,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         let [title, release, against] =
             ["title", "release", "against"].map(|key| about[key].as_str().unwrap_or("-").to_owned());
         rows.push([host.id.to_string(), title, release, against, origin.to_owned()]);
-        let fields = ["host", "title", "aliases", "release", "against"]
+        let fields = ["host", "title", "aliases", "release", "against", "proved"]
             .map(|key| (key.to_owned(), about[key].clone()));
         tables.push(fields.into_iter().chain([("origin".to_owned(), origin.into())]).collect::<Value>());
     }

@@ -6,6 +6,7 @@ mod list;
 mod new;
 mod show;
 mod test;
+mod verify;
 
 use super::{Session, Verdict};
 use crate::config::Config;
@@ -33,6 +34,8 @@ pub enum Verb {
     Diff(diff::Args),
     /// Start a table, and a case for it, in .hostmap/mappings/
     New(new::Args),
+    /// Check a table's claims against the installed host, offline
+    Verify(verify::Args),
 }
 
 pub fn run(session: &mut Session, verb: &Verb) -> Option<Verdict> {
@@ -43,6 +46,7 @@ pub fn run(session: &mut Session, verb: &Verb) -> Option<Verdict> {
         Verb::Test(args) => test::run(session, args),
         Verb::Diff(args) => diff::run(session, args),
         Verb::New(args) => new::run(session, args),
+        Verb::Verify(args) => verify::run(session, args),
     }
 }
 

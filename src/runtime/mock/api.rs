@@ -55,7 +55,9 @@ impl Api {
     pub fn tools(&self, body: &Value) -> Vec<String> {
         let at = |address: &String| {
             address.split('.').fold(vec![body], |found, key| {
-                found.into_iter().flat_map(|parent| value::items(&parent[key])).collect()
+                let is_group = |parent: &&Value| key == "name" && parent["tools"].is_array();
+                let parents = found.into_iter().filter(|parent| !is_group(parent));
+                parents.flat_map(|parent| value::items(&parent[key])).collect()
             })
         };
         self.tools.iter().flat_map(at).filter_map(value::text).collect()

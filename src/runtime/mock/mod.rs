@@ -3,15 +3,17 @@
 mod api;
 mod script;
 mod server;
+pub mod visit;
 
 use std::fs::File;
 use std::io::Write;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
 use self::api::Api;
 pub use self::script::{Answer, Step};
+use self::visit::Visit;
 use crate::finding::{Code, Fallible, Finding};
 use crate::value::{self, Value};
 
@@ -33,12 +35,20 @@ struct Mock {
 
 struct State {
     script: Vec<Step>,
-    log: File,
+    logs: Logs,
     count: usize,
+    turn: usize,
+}
+
+/// Each gets a line of JSON for each [`Request`] or [`Visit`].
+pub struct Logs {
+    pub requests: File,
+    pub visits: File,
 }
 
 struct Received<'a> {
     path: &'a str,
+    headers: String,
     body: Value,
 }
 
@@ -54,9 +64,9 @@ impl Response {
     }
 }
 
-/// Serves until the process ends, and gives the URL. Each request becomes a line of JSON in `log`.
-pub fn serve(script: Vec<Step>, log: File) -> Fallible<String> {
-    let mock = Mock { apis: Api::all()?, state: Mutex::new(State { script, log, count: 0 }) };
+/// Serves until the process ends, and gives the URL.
+pub fn serve(script: Vec<Step>, logs: Logs) -> Fallible<String> {
+    let mock = Mock { apis: Api::all()?, state: Mutex::new(State { script, logs, count: 0, turn: 0 }) };
     let address = server::serve(mock).map_err(|error| {
         Finding::error(Code::Io, format!("cannot serve the mock model on loopback: {error}"))
             .help("allow hostmap to listen on 127.0.0.1")
@@ -65,25 +75,39 @@ pub fn serve(script: Vec<Step>, log: File) -> Fallible<String> {
 }
 
 impl Mock {
-    /// The response, and the seconds to hold it back.
-    fn answer(&self, Received { path, body }: &Received) -> (Response, f64) {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The response, and the step that says when to send it.
+    fn answer(&self, Received { path, headers, body }: &Received) -> (Response, Step) {
+        let mut state = self.state();
+        if let Some(name) = path.strip_prefix(visit::PATH) {
+            let visit = Visit { name: name.to_owned(), text: format!("{headers}{body}"), turn: state.turn };
+            record(&mut state.logs.visits, &visit);
+            return (visit::respond(body), Step::done());
+        }
         let Some(api) = self.apis.iter().find(|api| api.serves(path)) else {
             let constant = self.apis.iter().find_map(|api| api.constant(path));
             let missing = || Response::json(404, &value::Map::new().into());
-            return (constant.map_or_else(missing, |answer| Response::json(200, answer)), 0.0);
+            return (constant.map_or_else(missing, |answer| Response::json(200, answer)), Step::done());
         };
         let model = body["model"].as_str().unwrap_or(path).to_owned();
         let request = Request { model, tools: api.tools(body), text: text_of(body) };
-        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        let _ = state.log.write_all(format!("{}\n", serde_json::json!(request)).as_bytes());
+        record(&mut state.logs.requests, &request);
         state.count += 1;
         let step = if request.tools.is_empty() {
             Step::done()
         } else {
+            state.turn += 1;
             script::next(&mut state.script, &request.text)
         };
-        (api.reply(path, body, &step.answer, state.count), step.delay)
+        (api.reply(path, body, &step.answer, state.count), step)
     }
+}
+
+fn record(log: &mut File, entry: &impl Serialize) {
+    let _ = log.write_all(format!("{}\n", serde_json::json!(entry)).as_bytes());
 }
 
 /// Every string in a value, each on a new line.

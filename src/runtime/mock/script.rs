@@ -18,6 +18,9 @@ pub struct Step {
     /// Seconds to wait before answering.
     #[serde(default)]
     pub delay: f64,
+    /// Whether the wait ends as soon as no other step is left.
+    #[serde(default)]
+    pub last: bool,
     /// Whether the step stays in the script once it is used.
     #[serde(default)]
     pub repeat: bool,
@@ -45,7 +48,7 @@ pub enum Answer {
 impl Step {
     pub fn done() -> Self {
         let answer = Answer::Text { text: DONE.to_owned() };
-        Self { answer, when: None, unless: None, delay: 0.0, repeat: false }
+        Self { answer, when: None, unless: None, delay: 0.0, last: false, repeat: false }
     }
 
     fn is_for(&self, text: &str) -> bool {

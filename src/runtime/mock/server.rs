@@ -3,7 +3,7 @@
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use http_body_util::{BodyExt, Full};
 use hyper::body::{Bytes, Incoming};
@@ -39,8 +39,13 @@ async fn respond(
 ) -> Result<hyper::Response<Full<Bytes>>, Box<dyn std::error::Error + Send + Sync>> {
     let (head, body) = request.into_parts();
     let body = serde_json::from_slice(&body.collect().await?.to_bytes()).unwrap_or(Value::Null);
-    let (response, delay) = mock.answer(&Received { path: head.uri.path(), body });
-    tokio::time::sleep(Duration::try_from_secs_f64(delay).unwrap_or_default()).await;
+    let header = |(name, value)| format!("{name}: {value:?}\n");
+    let headers = head.headers.iter().map(header).collect();
+    let (response, step) = mock.answer(&Received { path: head.uri.path(), headers, body });
+    let (started, delay) = (Instant::now(), Duration::try_from_secs_f64(step.delay).unwrap_or_default());
+    while started.elapsed() < delay && !(step.last && mock.state().script.is_empty()) {
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
     let builder =
         hyper::Response::builder().status(response.status).header(CONTENT_TYPE, response.media_type);
     Ok(builder.body(response.body.into())?)

@@ -8,7 +8,9 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use super::{Job, Launch, Model, Order, failure, home, names, network};
+use crate::apply::Writer;
 use crate::finding::Fallible;
+use crate::runtime::mock::{Answer, Logs, Step, visit};
 use crate::runtime::process::{self, Ending, Reach, Supervised};
 use crate::runtime::{Runtime, fill, mock};
 use crate::tree::Tree;
@@ -31,8 +33,15 @@ pub fn run(scratch: &Path) -> Fallible<()> {
     }
     let create =
         |name: &str| File::create(scratch.join(name)).map_err(|error| failure("create a log", error));
-    let url = mock::serve(job.script.clone(), create(names::REQUESTS)?)?;
     let project = Tree::open(&project).map_err(|error| failure("open the project", error))?;
+    let logs = Logs { requests: create(names::REQUESTS)?, visits: create(names::VISITS)? };
+    let url = mock::serve(in_project(&job.script, &project), logs)?;
+    for path in &job.addressed {
+        if let Some(source) = project.source(path)? {
+            let text = source.text.replace(visit::ADDRESS, &url);
+            Writer::unlocked(&project).write(path, &source.encoding.encode(&text))?;
+        }
+    }
     let temporary = scratch.join(names::TEMPORARY);
     let values = fill::values([
         ("url", url.into()),
@@ -66,6 +75,18 @@ pub fn run(scratch: &Path) -> Fallible<()> {
     let code = if let Ending::Exited(status) = ending { status.code() } else { None };
     fs::write(scratch.join(names::ENDING), serde_json::json!([code, ending == Ending::TimedOut]).to_string())
         .map_err(|error| failure("record the run", error))
+}
+
+/// Fills `<project>` in the arguments of tool calls.
+fn in_project(script: &[Step], project: &Tree) -> Vec<Step> {
+    let values = fill::values([("project", project.root().to_string_lossy().into())]);
+    let mut script = script.to_vec();
+    for step in &mut script {
+        if let Answer::Tool { args, .. } = &mut step.answer {
+            *args = fill::value(args, &values);
+        }
+    }
+    script
 }
 
 fn command(job: &Job, runtimes: &[Runtime], mut values: Map) -> Fallible<Command> {

@@ -17,6 +17,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+use super::mock::visit::Visit;
 use super::mock::{Request, Step};
 use super::process::{self, Ending, Reach, Supervised};
 use crate::finding::{Code, Fallible, Finding};
@@ -33,6 +34,7 @@ mod names {
     pub const TEMPORARY: &str = "tmp";
     pub const ORDER: &str = "order.json";
     pub const REQUESTS: &str = "requests.jsonl";
+    pub const VISITS: &str = "visits.jsonl";
     pub const STDOUT: &str = "stdout";
     pub const STDERR: &str = "stderr";
     pub const ENDING: &str = "ending.json";
@@ -50,6 +52,8 @@ pub struct Job {
     pub environment: IndexMap<String, Option<String>>,
     /// Where in the project to start.
     pub folder: ProjectPath,
+    /// The project's files in which the mock's URL must replace its stand-in address.
+    pub addressed: Vec<ProjectPath>,
     pub limit: Duration,
 }
 
@@ -80,6 +84,7 @@ impl Job {
             model: Model::Pinned,
             environment: IndexMap::new(),
             folder: ProjectPath::root(),
+            addressed: Vec::new(),
             limit,
         }
     }
@@ -103,6 +108,7 @@ pub struct Seen {
     pub stdout: String,
     pub stderr: String,
     pub requests: Vec<Request>,
+    pub visits: Vec<Visit>,
 }
 
 /// A temporary folder, with an empty project and an empty HOME in it.
@@ -159,7 +165,9 @@ impl Sandbox {
             return Err(failure("run the host", reason.unwrap_or("the sandbox ended early")));
         };
         let (stdout, stderr) = (self.text(names::STDOUT), self.text(names::STDERR));
-        Ok(Seen { exit_code, timed_out, stdout, stderr, requests: lines(&self.root.join(names::REQUESTS)) })
+        let (requests, visits) =
+            (lines(&self.root.join(names::REQUESTS)), lines(&self.root.join(names::VISITS)));
+        Ok(Seen { exit_code, timed_out, stdout, stderr, requests, visits })
     }
 
     fn text(&self, name: &str) -> String {

@@ -33,6 +33,26 @@ impl Catalog {
         )
     }
 
+    /// Where each of several keys is written. What the project's patches change below them comes first.
+    pub fn locate_all(&self, host: &HostId, paths: &[Vec<String>]) -> Vec<Place> {
+        let patches = self.keys(&host.clone().into()).map(|(_, patches)| patches).unwrap_or_default();
+        let changed = |keys: &Vec<String>| {
+            patches.iter().find_map(|source| {
+                let (patch, mut keys) = (yaml::parse(source).ok()?, keys.clone());
+                let mut below = value::get(&patch, &keys)?;
+                while let Some((key, inner)) = below.as_object().and_then(|map| map.iter().next()) {
+                    keys.push(key.clone());
+                    below = inner;
+                }
+                Some(source.at_key(&keys))
+            })
+        };
+        let places =
+            paths.iter().filter_map(changed).chain(paths.iter().map(|keys| self.place(host, &[], keys)));
+        let is_written = |place: &Place| place.spot.as_ref().is_some_and(|spot| !spot.text.is_empty());
+        places.filter(is_written).collect::<indexmap::IndexSet<_>>().into_iter().collect()
+    }
+
     pub fn table(&self, target: &Target) -> Result<Table, Vec<Finding>> {
         let host = &target.host;
         let (keys, patches) = self.keys(target).map_err(|finding| vec![*finding])?;

@@ -1,0 +1,22 @@
+//! `hostmap stand-in`, a hidden verb that hosts run during `verify`.
+
+use super::{Session, Verdict};
+use crate::runtime::sandbox::failure;
+use crate::runtime::stand_in::{self, Role};
+
+#[derive(clap::Args)]
+pub struct Args {
+    role: Role,
+    url: String,
+    #[arg(last = true)]
+    words: Vec<String>,
+}
+
+pub fn run(session: &mut Session, Args { role, url, words }: &Args) -> Option<Verdict> {
+    let done = match role {
+        Role::Hook => stand_in::hook(url, words),
+        Role::Server => stand_in::server(url, words),
+        Role::Relay => stand_in::relay(url, words),
+    };
+    session.check(done.map_err(|error| failure("report to the mock", error))).map(|()| Verdict::Pass)
+}

@@ -1,0 +1,89 @@
+//! Syncs a marked project with the table under test.
+
+use serde_json::json;
+use tempfile::TempDir;
+
+use super::claim::Group;
+use crate::apply::{self, Writer};
+use crate::config;
+use crate::finding::{Finding, Level, OrReport, has_error};
+use crate::path::ProjectPath;
+use crate::plan::{self, Ledger, OnConflict, Options, Selection};
+use crate::project::Project;
+use crate::runtime::sandbox::failure;
+use crate::runtime::verify::is_about;
+use crate::runtime::verify::trial::{Files, Item};
+use crate::spec::Spec;
+use crate::translate::{self, Gate};
+use crate::tree::Tree;
+
+pub struct Marked {
+    pub project: Project,
+    /// What the table says of the specs.
+    pub findings: Vec<Finding>,
+    /// All but hostmap's own.
+    pub files: Files,
+    _folder: TempDir,
+}
+
+pub fn empty_tree(findings: &mut Vec<Finding>) -> Option<(TempDir, Tree)> {
+    let made = tempfile::tempdir().and_then(|folder| Ok((Tree::open(folder.path())?, folder)));
+    let (tree, folder) =
+        made.map_err(|error| failure("make a temporary folder", error)).or_report(findings)?;
+    Some((folder, tree))
+}
+
+impl Marked {
+    /// `tables` is the project whose tables and templates are used. The first target is under test.
+    pub fn sync(tables: &Project, targets: &[String], group: &Group) -> Result<Self, Vec<Finding>> {
+        let mut findings = Vec::new();
+        match Self::attempt(tables, targets, group, &mut findings) {
+            Some(marked) if !has_error(&findings) => Ok(Self { findings, ..marked }),
+            _ => {
+                Err(findings.into_iter().filter(|finding| has_error(std::slice::from_ref(finding))).collect())
+            }
+        }
+    }
+
+    fn attempt(
+        tables: &Project,
+        targets: &[String],
+        group: &Group,
+        findings: &mut Vec<Finding>,
+    ) -> Option<Self> {
+        let (folder, tree) = empty_tree(findings)?;
+        let own = ProjectPath::fixed(config::FOLDER);
+        let setup = tables.tree.list(&own).files.into_iter().filter(|path| tables.is_setup(path));
+        let setup = setup.filter_map(|path| Some((tables.tree.bytes(&path)?, path)));
+        let given = group.claims.values().flat_map(|claim| &claim.files);
+        let given = given.map(|(path, text)| (text.clone().into_bytes(), path.clone()));
+        let config =
+            (json!({ "targets": targets }).to_string().into_bytes(), ProjectPath::fixed(config::FILE));
+        for (bytes, path) in setup.chain(given).chain([config]) {
+            Writer::unlocked(&tree).write(&path, &bytes).or_report(findings)?;
+        }
+        let project = Project::load(tree, &[], findings)?;
+        let (mut specs, gate) = (project.specs.iter().collect::<Vec<&Spec>>(), Gate::new(&project, false));
+        translate::translate(&project, &specs, &gate, findings);
+        // A denial that is refused would hold back the rules of other specs too.
+        let host = project.hosts.first().map(|host| &host.id);
+        let refusals = || findings.iter().filter(|it| it.level == Level::Refusal && it.host.as_ref() == host);
+        specs.retain(|spec| !refusals().any(|finding| is_about(finding, spec)));
+        let artifacts = translate::translate(&project, &specs, &gate, &mut Vec::new());
+        let ledger = Ledger::load(&project.tree, findings).or_report(findings)?;
+        let options = Options {
+            selection: Selection::Except(Default::default()),
+            on_conflict: OnConflict::Stop,
+            keeps_legacy_files: false,
+        };
+        let mut plan = plan::plan(&project, &artifacts, &ledger, &options);
+        findings.append(&mut plan.findings);
+        apply::change_files(&Writer::unlocked(&project.tree), &plan.changes, &[]).or_report(findings)?;
+        let written = project.tree.list(&ProjectPath::root()).files.into_iter();
+        let files = written
+            .filter(|path| path.below(&own).is_none())
+            .filter_map(|path| Some((path.clone(), Item::Bytes(project.tree.bytes(&path)?))))
+            .collect();
+        Some(Self { project, findings: Vec::new(), files, _folder: folder })
+    }
+}
