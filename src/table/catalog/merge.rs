@@ -118,10 +118,15 @@ impl Catalog {
         }
         let built_in = listing
             .built_in
-            .map(|text| yaml::parse(&Source::new(format!("mappings/{name}.yaml"), text)))
+            .map(|text| {
+                listing
+                    .parsed
+                    .get_or_try_init(|| yaml::parse(&Source::new(format!("mappings/{name}.yaml"), text)))
+            })
             .transpose()?;
         patches.extend(listing.patch.as_ref().map(|(source, _)| source));
-        let layers: Vec<&Map> = built_in.iter().chain(listing.patch.as_ref().map(|(_, keys)| keys)).collect();
+        let layers: Vec<&Map> =
+            built_in.into_iter().chain(listing.patch.as_ref().map(|(_, keys)| keys)).collect();
         let mut keys = Map::new();
         let parent = layers
             .iter()

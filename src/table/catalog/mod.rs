@@ -4,6 +4,8 @@ mod merge;
 
 use std::collections::BTreeMap;
 
+use once_cell::sync::OnceCell;
+
 use super::{FORMAT, HostId, Release, Target};
 use crate::finding::{Code, Fallible, Finding, OrReport};
 use crate::format::{Source, yaml};
@@ -20,6 +22,8 @@ pub struct Catalog {
 #[derive(Default)]
 struct Listing {
     built_in: Option<&'static str>,
+    /// The keys of `built_in`. Most tables build on the same few.
+    parsed: OnceCell<Map>,
     patch: Option<(Source, Map)>,
     aliases: Vec<String>,
     group: Vec<String>,
@@ -28,6 +32,16 @@ struct Listing {
 }
 
 impl Listing {
+    /// The paths under `detect`, read without the rest of the table. No table inherits them.
+    fn signs(&self) -> Vec<String> {
+        let built_in = || {
+            let (_, rest) = self.built_in?.split_once("\ndetect:")?;
+            yaml::parse_value(rest.split_inclusive(']').next()?).ok()
+        };
+        let patched = self.patch.as_ref().and_then(|(_, keys)| keys.get("detect").cloned());
+        value::strings(patched.or_else(built_in).as_ref())
+    }
+
     fn introduce(&mut self, keys: &Map) {
         for (key, list) in [("aliases", &mut self.aliases), ("group", &mut self.group)] {
             if let Some(names) = keys.get(key) {
@@ -114,11 +128,10 @@ impl Catalog {
             tree.exists(&path) && (files.is_empty() || !files.iter().all(generated))
         };
         let exists = |path: &String| ProjectPath::new(path).is_ok_and(is_theirs);
-        self.hosts()
-            .filter(|host| {
-                self.table(&host.clone().into()).is_ok_and(|table| table.detect.iter().any(exists))
-            })
-            .collect()
+        let is_used = |host: &HostId| {
+            self.listings.get(host.as_str()).is_some_and(|listing| listing.signs().iter().any(exists))
+        };
+        self.hosts().filter(is_used).collect()
     }
 
     fn named(&self, name: &str) -> Option<(&String, &Listing)> {
@@ -224,6 +237,7 @@ mod tests {
         for (name, listing) in &catalog.listings {
             let keys = catalog.merged(name, None, &mut Vec::new(), 0).unwrap();
             assert_eq!(listing.aliases, value::strings(keys.get("aliases")), "{name}");
+            assert_eq!(listing.signs(), value::strings(keys.get("detect")), "{name}");
             let faults: Vec<String> = crate::schema::check("table", &keys.into())
                 .iter()
                 .map(|fault| format!("{:?}: {}", fault.keys, fault.message))
