@@ -8,6 +8,7 @@ detect: [.augment, .augment-guidelines, .augmentignore]
 
 outputs:
   dir:           { project: .augment, user: ~/.augment }
+  file:          { user: <dir>/rules/AGENTS.md }
   rules-dir:     { project: <dir>/rules, user: <dir>/rules }
   agents-dir:    { project: <dir>/agents, user: <dir>/agents }
   commands-dir:  { project: <dir>/commands, user: <dir>/commands }

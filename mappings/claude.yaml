@@ -282,12 +282,12 @@ routes:
   # There is no setup step, so a hook runs it. `x-claude: { setup: false }` turns that off.
   setup:
     kind: environment
-    when: setup
+    when: &in-project setup and not global
     entry: { in: <hooks-file>, at: "hooks.SessionStart[]", items: hooks, identity: [matcher, command] }
     value: { set: { hooks: [{ type: command, command: 'sh "$CLAUDE_PROJECT_DIR"/<hooks-dir>/hostmap-setup.sh' }] } }
     uses: [setup]
     import: { from: [] }
-  setup-script: { kind: environment, when: setup, extra: true, file: <hooks-dir>/hostmap-setup.sh, template: worktree-setup.sh }
+  setup-script: { kind: environment, when: *in-project, extra: true, file: <hooks-dir>/hostmap-setup.sh, template: worktree-setup.sh }
 
   overlay-memory:      { overlay: claude/CLAUDE.md, file: <dir>/CLAUDE.md }
   overlay-readme:      { overlay: claude/README.md, file: <dir>/README.md }

@@ -361,6 +361,7 @@ routes:
   # Review guidance in a file of each folder. Tables give `section.in`.
   review:
     kind: review
+    when: not global
     section: { in: <scope>/<review-file> }
     slots:
       scope: { else: { set: . } }

@@ -57,6 +57,11 @@ routes:
     import: { from: [., <dir>/hooks/hooks.json] }
     fields: { hooks: { fields: { onFailure: { from: failClosed, when: failClosed, via: [words: failure] } } } }
   decision-script: { like: common.decision-script }
+  memory-script: { like: memory.script }
+  memory:
+    like: memory.hook
+    entry: { at: "SessionStart[]" }
+    value: { set: { hooks: [{ type: command, command: 'sh "$FACTORY_PROJECT_DIR"/<hooks-dir>/hostmap-memory.sh' }] } }
 
   mcp:
     like: common.typed-mcp

@@ -69,6 +69,8 @@ routes:
     kind: mcp
     slots: { plugin: { from: outputs.mcp-file, via: [replace: [/.mcp.json, ""]] } }
     fields: { name: { from: outputs.mcp-file, via: [replace: [/.mcp.json, ""], replace: [.agents/plugins/, ""]] } }
+  user-hook-plugin: { like: hook-plugin, when: global and not disabled, file: <plugin-dir>/plugin.json, slots: null, fields: { name: { from: null, via: null, set: hostmap-user } } }
+  user-mcp-plugin:  { like: user-hook-plugin, kind: mcp }
 
 also-reads:
   claude-skills: { path: .claude/skills/<name>/SKILL.md, kinds: [skill], overlap: one-wins }

@@ -13,7 +13,7 @@ outputs:
   agents-dir:    { project: <dir>/agents, user: <dir>/agents }
   skills-dir:    { project: .agents/skills, user: <dir>/skills }
   commands-dir:  { project: <dir>/skills, user: <dir>/skills }
-  hooks-dir:     { project: <dir>/hooks }
+  hooks-dir:     { project: <dir>/hooks, user: <dir>/hooks }
   hooks-file:    { project: <dir>/hooks.v1.json }
   mcp-file:      { project: <dir>/mcp_config.json, user: <dir>/mcp_config.json }
   conf-file:     { project: <dir>/config.json, user: <dir>/config.json }
@@ -102,6 +102,7 @@ routes:
     entry: { at: "<event>[]", identity: [matcher, command, prompt] }
     fields: { hooks: { fields: { type: { set: null, else: { set: command } }, prompt: {} } } }
     cases: { other-type: { when: "type and type not in ['command', 'prompt']" } }
+  user-hook: { like: hook, when: global, entry: { in: <conf-file>, at: "hooks.<event>[]" } }
   decision-script: { like: common.decision-script }
 
   mcp:

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::thread;
 
-use crate::support::{Project, Snapshot};
+use crate::support::{HOME, Project, Snapshot};
 
 /// Words that only one of the demo's specs has.
 const MARKS: [&str; 9] = [
@@ -103,4 +103,20 @@ fn an_agnostic_ai_project_with_no_targets_gets_that_tool_s_default_set() {
     }
     assert!(!project.exists("CODEBUDDY.md"));
     project.run_without_writes("sync --check").succeeds();
+}
+
+#[test]
+fn all_hosts_together_sync_a_user_s_specs() {
+    let project = Project::empty();
+    let home = |path: &str| format!("{HOME}/{path}");
+    project.write(&home(".hostmap/hostmap.yaml"), format!("targets: [{}]\n", hosts().join(", ")));
+    project.write(&home(".hostmap/INSTRUCTIONS.md"), "Be brief.\n");
+    project.write(&home(".hostmap/hooks/a.yaml"), "on: before-tool\nmatch: shell\ncommand: check\n");
+    project.write(&home(".hostmap/environments/a.yaml"), "setup: make\n");
+    project.run("sync --global").succeeds();
+    project.run("sync --global --check").succeeds();
+    project.assert_holds(&home(".agents/plugins/hostmap-user/plugin.json"), "hostmap-user");
+    project.assert_holds(&home(".config/devin/config.json"), "^exec$");
+    project.assert_holds(&home(".augment/rules/AGENTS.md"), "Be brief.");
+    project.assert_lacks(&home(".claude/settings.json"), "setup");
 }

@@ -45,3 +45,7 @@
       .hostmap/agents/b.md: { fields: { name: b, description: Reads, readonly: true } }
       .hostmap/hooks/stop-lint.yaml: { fields: { event: Stop, command: lint, target: factory } }
       .hostmap/settings/factory.yaml: { fields: { permissions: { allow: [Bash(npm *)], ask: [Bash(git push *)] } } }
+
+- name: the memory indexes are loaded by a start-up hook
+  given: { hostmap.yaml: "{ targets: [factory], builtins: [memory] }" }
+  expect: { files: { .factory/hooks.json: { has: [SessionStart, hostmap-memory.sh], lacks: ['"hooks": {'] }, .factory/hooks/hostmap-memory.sh: { has: [MEMORY.md] } } }
