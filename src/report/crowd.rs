@@ -1,7 +1,5 @@
 //! Keeps the report on one screen when very many hosts each have something to say.
 
-use std::collections::HashSet;
-
 use indexmap::{IndexMap, IndexSet};
 
 use crate::finding::{Code, Finding, Level};
@@ -19,9 +17,7 @@ pub fn thin(shown: &mut Vec<&Finding>) -> Vec<Finding> {
                 && finding.spec.is_some()
                 && finding.code != Code::AccessWidens)
     };
-    let hosts: HashSet<&HostId> =
-        shown.iter().copied().filter(can_wait).filter_map(|finding| finding.host.as_ref()).collect();
-    if hosts.len() <= HOSTS {
+    if hosts(shown.iter().copied().filter(can_wait)).len() <= HOSTS {
         return Vec::new();
     }
     let mut groups: IndexMap<_, Vec<&Finding>> = IndexMap::new();
@@ -30,23 +26,27 @@ pub fn thin(shown: &mut Vec<&Finding>) -> Vec<Finding> {
         groups.entry((finding.code, kind)).or_default().push(finding);
     }
     groups.sort_by_key(|(code, _), _| (*code == Code::HostStep, code.to_string()));
-    let line = |group: &Vec<&Finding>| {
-        let (first, rest) = group.split_first()?;
-        let hosts: IndexSet<&HostId> = group.iter().filter_map(|finding| finding.host.as_ref()).collect();
-        let others =
-            HostId::join(hosts.iter().copied().filter(|host| Some(*host) != first.host.as_ref()), ", ");
-        let message = match () {
-            () if first.code == Code::HostStep => {
-                format!(
-                    "a step is left to you in {}; see `hostmap table show HOST --markdown`",
-                    HostId::join(hosts, ", ")
-                )
-            }
-            () if first.host.is_some() && !others.is_empty() => format!("{} (also {others})", first.message),
-            () if rest.is_empty() => first.message.clone(),
-            () => format!("{} (and {} more)", first.message, rest.len()),
-        };
-        Some(Finding::new(first.level, first.code, message))
-    };
-    groups.values().filter_map(line).collect()
+    groups.values().filter_map(|group| line(group)).collect()
+}
+
+fn hosts<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> IndexSet<&'a HostId> {
+    findings.into_iter().filter_map(|finding| finding.host.as_ref()).collect()
+}
+
+fn line(group: &[&Finding]) -> Option<Finding> {
+    let (first, rest) = group.split_first()?;
+    if first.code == Code::HostStep {
+        let hosts = HostId::join(hosts(group.iter().copied()), ", ");
+        let message = format!("a step is left to you in {hosts}; see `hostmap table show HOST --markdown`");
+        return Some(Finding::note(first.code, message));
+    }
+    let wording =
+        |finding: &Finding| finding.message.replace(finding.host.as_ref().map_or("", HostId::as_str), "");
+    let (alike, unlike): (Vec<&Finding>, Vec<&Finding>) =
+        rest.iter().partition(|other| wording(other) == wording(first));
+    let others =
+        HostId::join(hosts(alike).into_iter().filter(|host| Some(*host) != first.host.as_ref()), ", ");
+    let also = if others.is_empty() { String::new() } else { format!(" (also {others})") };
+    let more = if unlike.is_empty() { String::new() } else { format!("; and {} more", unlike.len()) };
+    Some(Finding::warning(first.code, format!("{}{also}{more}", first.message)))
 }

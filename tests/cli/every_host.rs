@@ -74,6 +74,7 @@ fn all_hosts_together_sync_the_demo_with_a_report_of_one_screen() {
     let run = project.run(&format!("init --demo -t {}", hosts().join(","))).succeeds();
     let run =
         run.never_says("collision").says("aider does not support agents (also amp,").says("hostmap validate");
+    let run = run.says("MCP servers (also cline, jules, openhands); and 2 more");
     let rows: usize = run.to_string().lines().map(|line| line.chars().count().div_ceil(120)).sum();
     assert!(rows <= 30, "{rows} rows of 120 columns:\n{run}");
     project.run_without_writes("sync --check").succeeds();
