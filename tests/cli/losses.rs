@@ -203,3 +203,14 @@ fn one_warning_for_several_hosts_is_spelled_out_once() {
     let run = project.run("sync").succeeds().says("likewise for gemini");
     assert_eq!(run.count("warning["), 1);
 }
+
+#[test]
+fn a_refused_deny_holds_back_allows_and_not_another_specs_deny() {
+    let project = Project::new("codex");
+    for (name, rule) in [("a", "deny: [read(x)]"), ("b", "allow: [shell(ls *)]"), ("c", "deny: [shell(mkdir *)]")] {
+        project.write(&format!(".hostmap/settings/{name}.yaml"), format!("permissions: {{ {rule} }}\n"));
+    }
+    project.run("sync").fails();
+    project.assert_holds(".codex/rules/default.rules", "mkdir");
+    project.assert_lacks(".codex/rules/default.rules", "\"ls\"");
+}

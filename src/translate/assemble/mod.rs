@@ -123,10 +123,13 @@ impl<'a, 'p> Builder<'a, 'p> {
     fn new(project: &'a Project, path: &'a ProjectPath, all: &'a [Piece<'p>]) -> Self {
         let is_section = |piece: &Piece| matches!(piece.part, Part::Section { .. });
         let is_entry = |piece: &Piece| matches!(piece.part, Part::Entry(_));
+        // One spec's refusal must not hold back another's `deny`. Such a file then loses only the held grants.
+        let restricts = |piece: &Piece| is_section(piece) && piece.effect.is_some() && !piece.grants();
         let held = all.iter().all(|piece| piece.held && !is_entry(piece))
-            || all.iter().any(|piece| piece.held && is_section(piece));
+            || (all.iter().any(|piece| piece.held && is_section(piece))
+                && !all.iter().any(|piece| !piece.held && restricts(piece)));
         let mut pieces: Vec<&Piece> =
-            all.iter().filter(|piece| held || !piece.held || is_entry(piece)).collect();
+            all.iter().filter(|piece| held || !piece.held || is_entry(piece) || restricts(piece)).collect();
         // By host, so that the order of `targets` does not change a shared file.
         pieces.sort_by_key(|piece| &piece.host.id);
         let mut readers: Vec<&Host> = pieces.iter().map(|piece| piece.host).collect();
