@@ -90,6 +90,10 @@ pub enum Code {
     NotInstalled,
     Interrupted,
     Disproved,
+    RunFailed,
+    NeedsInput,
+    StillWorking,
+    WorkerExited,
 }
 
 /// A file, and where known a spot in it.

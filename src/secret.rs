@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 
 use crate::value::{Map, Value};
 
-const MASK: &str = "********";
+pub const MASK: &str = "********";
 
 /// Names under which a literal value is taken to be a credential.
 const NAME: &str = r"(?i-u:[\w.-]*(?:token|secret|passw(?:or)?d|passphrase|credentials?|authorization|cookie|api[_-]?key|access[_-]?key|private[_-]?key|[_-](?:key|pat|pass|pwd|auth))|\b(?-i:PASS|PAT))(?<suffix>(?:_[A-Z0-9]+)*)";

@@ -13,6 +13,11 @@ pub fn text(value: &Value) -> Option<String> {
     }
 }
 
+/// The text of a scalar, and anything else as JSON.
+pub fn text_or_json(value: &Value) -> String {
+    text(value).unwrap_or_else(|| value.to_string())
+}
+
 /// The items of a list, where anything else counts as a list of one.
 pub fn items(value: &Value) -> &[Value] {
     match value {

@@ -11,10 +11,12 @@ mod import;
 mod init;
 mod install_hook;
 mod list;
+mod mcp;
 mod memory;
 mod new;
 mod render;
 mod revert;
+mod run;
 mod sandbox;
 mod schema;
 mod stand_in;
@@ -24,6 +26,7 @@ mod table;
 mod validate;
 mod verify;
 mod why;
+mod worker;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -115,6 +118,13 @@ enum Verb {
     /// Work on the tables that describe hosts
     #[command(subcommand)]
     Table(table::Verb),
+    /// Give a host one task, with no terminal, and print its answer or its events
+    Run(run::Args),
+    /// Keep hosts at work in the background, in tmux or headless
+    #[command(subcommand)]
+    Worker(worker::Verb),
+    /// Serve the workers' tools over MCP, on standard input and output
+    Mcp(mcp::Args),
     /// Run a host once against the mock model, and print what it sent as JSON
     #[command(hide = true)]
     Sandbox(sandbox::Args),
@@ -253,6 +263,9 @@ fn execute(cli: &Cli) -> (Report, bool) {
         Verb::Schema(args) => schema::run(&mut session, args),
         Verb::Completions(args) => completions::run(&mut session, args),
         Verb::Render(args) => render::run(&mut session, args),
+        Verb::Run(args) => run::run(&mut session, args),
+        Verb::Worker(verb) => worker::run(&mut session, verb),
+        Verb::Mcp(args) => mcp::run(&mut session, args),
         Verb::Sandbox(args) => sandbox::run(&mut session, args),
         Verb::StandIn(args) => stand_in::run(&mut session, args),
         Verb::Verify(args) => verify::run(&mut session, args),

@@ -217,6 +217,11 @@ impl Config {
         Self::parse(tree, Source::new(FILE, keys.to_string()), Layout::Native, findings)
     }
 
+    /// The presets under `workers`.
+    pub fn workers(&self) -> Map {
+        self.keys.get("workers").and_then(Value::as_object).cloned().unwrap_or_default()
+    }
+
     /// As written, or the defaults.
     pub fn target_names(&self) -> &[String] {
         let defaults =

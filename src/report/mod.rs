@@ -11,7 +11,7 @@ mod text;
 use std::io::Write;
 
 pub use self::text::{Detail, group_digest};
-use crate::finding::Finding;
+use crate::finding::{Finding, Level};
 use crate::path::ProjectPath;
 use crate::plan::Change;
 use crate::secret;
@@ -65,6 +65,22 @@ impl Report {
     /// For another run of the same command.
     pub fn fresh(&self) -> Self {
         Self::new(self.style, self.command)
+    }
+
+    /// For a command that prints as it goes, whatever the style, which this gives. Findings stay text.
+    pub fn stream(&mut self) -> Style {
+        let asked = self.style;
+        if asked == Style::Json {
+            self.style = Style::Normal;
+        }
+        asked
+    }
+
+    /// Prints the findings so far on standard error, and forgets them.
+    pub fn flush(&mut self) {
+        let mut findings = std::mem::take(&mut self.findings);
+        findings.retain(|finding| self.style != Style::Quiet || finding.level >= Level::Refusal);
+        let _ = anstream::stderr().write_all(text::findings(&findings, &self.detail, None).as_bytes());
     }
 
     pub fn output(&mut self, text: &str) {
@@ -144,11 +160,16 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// A project's text, safe to show: no credentials, and nothing that a terminal would act on.
 pub fn printable(text: &str) -> String {
-    secret::mask(text).replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
+    inert(&secret::mask(text))
+}
+
+/// With nothing that a terminal would act on.
+pub fn inert(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
 }
 
 /// A finding in full, for formats that have room for one text.
-fn in_words(finding: &Finding) -> String {
+pub fn in_words(finding: &Finding) -> String {
     let effect = finding.effect.iter().map(|effect| format!("; {effect}"));
     let help = finding.help.iter().map(|help| format!("\nhelp: {help}"));
     printable(&[finding.message.clone()].into_iter().chain(effect).chain(help).collect::<String>())

@@ -58,13 +58,25 @@ impl TryFrom<String> for Expression {
 }
 
 impl Expression {
-    /// Only the variables that the expression names are looked up.
     pub fn holds<'a>(&self, value_of: impl Fn(&str) -> Option<&'a Value>) -> Result<bool, minijinja::Error> {
+        self.evaluate(value_of).map(|value| value.is_true())
+    }
+
+    /// What is undefined is `null`.
+    pub fn value<'a>(&self, value_of: impl Fn(&str) -> Option<&'a Value>) -> Result<Value, minijinja::Error> {
+        self.evaluate(value_of).map(|value| serde_json::to_value(value).unwrap_or_default())
+    }
+
+    /// Only the variables that the expression names are looked up.
+    fn evaluate<'a>(
+        &self,
+        value_of: impl Fn(&str) -> Option<&'a Value>,
+    ) -> Result<minijinja::Value, minijinja::Error> {
         let variables = self
             .variables
             .iter()
             .filter_map(|name| Some((name.as_str(), minijinja::Value::from(Serde(value_of(name)?)))));
-        self.compiled.eval(minijinja::Value::from_pairs(variables)).map(|value| value.is_true())
+        self.compiled.eval(minijinja::Value::from_pairs(variables))
     }
 }
 

@@ -39,3 +39,5 @@ mod team_week;
 mod usage;
 mod verbs;
 mod watch;
+#[cfg(unix)]
+mod workers;

@@ -6,6 +6,8 @@ use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+pub use self::system::{detached, hand_over, leave_session};
+
 const TICK: Duration = Duration::from_millis(15);
 /// How long a program has to end by itself once it is asked to.
 const GRACE: Duration = Duration::from_secs(2);
@@ -65,6 +67,13 @@ impl Supervised {
         })
     }
 
+    /// Collects the processes that were left to us and have ended since.
+    pub fn reap_orphans(&self) {
+        if self.reach == Reach::Orphans {
+            system::reap_orphans(&self.child);
+        }
+    }
+
     /// Nothing is left running when this returns.
     pub fn wait(mut self, limit: Duration) -> io::Result<Ending> {
         let deadline = Instant::now().checked_add(limit);
@@ -72,8 +81,8 @@ impl Supervised {
             if let Some(ending) = self.poll(deadline)? {
                 return Ok(ending);
             }
-            if tick == 0 && self.reach == Reach::Orphans {
-                system::reap_orphans(&self.child);
+            if tick == 0 {
+                self.reap_orphans();
             }
             std::thread::sleep(TICK);
         }
@@ -110,6 +119,21 @@ mod system {
     pub fn prepare(_: &mut Command, _: Reach) {}
 
     pub fn reap_orphans(_: &Child) {}
+
+    pub fn detached(command: &mut Command) -> &mut Command {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        const CREATE_NO_WINDOW: u32 = 0x800_0000;
+        std::os::windows::process::CommandExt::creation_flags(
+            command,
+            CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW,
+        )
+    }
+
+    pub fn leave_session() {}
+
+    pub fn hand_over(_: &mut Command) -> std::io::Error {
+        std::io::ErrorKind::Unsupported.into()
+    }
 
     pub fn end(child: &mut Child, _: Reach) {
         if matches!(child.try_wait(), Ok(None)) {

@@ -15,6 +15,20 @@ pub fn prepare(command: &mut Command, reach: Reach) {
     }
 }
 
+/// For a child that is to outlive us and our terminal. It must also call [`leave_session`].
+pub fn detached(command: &mut Command) -> &mut Command {
+    command
+}
+
+pub fn leave_session() {
+    let _ = process::setsid();
+}
+
+/// Makes this process the command, and so returns only if that fails.
+pub fn hand_over(command: &mut Command) -> std::io::Error {
+    command.exec()
+}
+
 pub fn reap_orphans(child: &Child) {
     let (us, own) = (process::getpid(), Pid::from_child(child));
     for (orphan, _) in parents().into_iter().filter(|(pid, parent)| *parent == us && *pid != own) {

@@ -1,0 +1,34 @@
+//! `hostmap mcp`
+
+use std::path::PathBuf;
+
+use super::{Session, Verdict};
+use crate::runtime::bridge::Bridge;
+use crate::runtime::worker::{Name, Store};
+
+const EXAMPLES: &str = "Examples:
+  hostmap mcp                   for an orchestrator: name it as the `command` of an MCP spec
+  hostmap mcp --worker tests    as `hostmap worker start tests` wires it into that worker";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Speak for this worker
+    #[arg(long, value_name = "NAME")]
+    worker: Option<Name>,
+    /// The folder that holds the project's workers
+    #[arg(long, value_name = "DIR", hide = true)]
+    store: Option<PathBuf>,
+}
+
+pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
+    // Standard output is the protocol's alone.
+    session.report.stream();
+    let project = session.tree_or_here()?.root().to_owned();
+    let store =
+        session.check(args.store.clone().map_or_else(|| Store::of(&project), |folder| Ok(Store(folder))))?;
+    session.check(args.worker.as_ref().map(|name| store.find(name)).transpose())?;
+    session
+        .check(Bridge { project, store, worker: args.worker.clone() }.serve_stdio())
+        .map(|()| Verdict::Pass)
+}

@@ -1,0 +1,76 @@
+//! `hostmap worker`, and its verbs.
+
+mod attach;
+mod list;
+mod logs;
+mod send;
+mod start;
+mod stop;
+mod wait;
+
+use std::path::PathBuf;
+
+use super::{Session, Verdict};
+use crate::runtime::worker::{Name, Store, Worker, supervisor};
+
+const EXAMPLES: &str = "Examples:
+  hostmap worker start tests 'Add tests for the parser'
+  hostmap worker wait tests                         until that turn has ended
+  hostmap worker send tests 'Now the lexer'         the next turn of the same conversation
+  hostmap worker list --watch                       every worker's state and progress
+  hostmap worker stop tests";
+
+#[derive(clap::Subcommand)]
+#[command(after_help = EXAMPLES)]
+pub enum Verb {
+    /// Start a worker in tmux, or headless
+    Start(start::Args),
+    /// Give a worker its next turn
+    Send(send::Args),
+    /// Wait until the turn that was last sent has ended
+    Wait(wait::Args),
+    /// Print a worker's screen, or a headless worker's events
+    Logs(logs::Args),
+    /// Take a seat at a worker's terminal
+    Attach(attach::Args),
+    /// End workers, and every process that they started
+    Stop(stop::Args),
+    /// List this project's workers
+    List(list::Args),
+    /// Supervise the worker in a folder
+    #[command(hide = true)]
+    Serve { folder: PathBuf },
+    /// Become the host of the worker in a folder
+    #[command(hide = true)]
+    Pane { folder: PathBuf },
+}
+
+pub fn run(session: &mut Session, verb: &Verb) -> Option<Verdict> {
+    match verb {
+        Verb::Start(args) => start::run(session, args),
+        Verb::Send(args) => send::run(session, args),
+        Verb::Wait(args) => wait::run(session, args),
+        Verb::Logs(args) => logs::run(session, args),
+        Verb::Attach(args) => attach::run(session, args),
+        Verb::Stop(args) => stop::run(session, args),
+        Verb::List(args) => list::run(session, args),
+        Verb::Serve { folder } => session.check(supervisor::serve(folder)),
+        Verb::Pane { folder } => session.check(supervisor::pane(folder)),
+    }
+    .map(|()| Verdict::Pass)
+}
+
+fn store(session: &mut Session) -> Option<Store> {
+    let tree = session.tree_or_here()?;
+    session.check(Store::of(tree.root()))
+}
+
+fn find(session: &mut Session, name: &Name) -> Option<Worker> {
+    let store = store(session)?;
+    session.check(store.find(name))
+}
+
+/// Puts the worker into the JSON form of the report.
+fn describe(session: &mut Session, worker: &Worker) {
+    session.report.data("worker", serde_json::json!(worker.summary()));
+}

@@ -1,0 +1,77 @@
+//! Workers in tmux. Those tests that need tmux pass without looking where there is none.
+
+use pretty_assertions::assert_eq;
+
+use super::stand_in::{Bench, KEY, eventually};
+
+/// An input box as Claude Code draws it. Each turn lasts until a file of its name exists.
+const INPUT_BOX: &str = r#"
+sleep 600 & echo $! > "$SEEN/child"
+while printf '\033[H\033[2J%s\n──\n❯ \n──\033[A\033[3G' "$answer" && read -r line; do
+  printf '\033[H\033[2Jesc to interrupt'
+  echo "$line" >> "$SEEN/typed"
+  [ "$line" = crash ] && echo ' Out of memory' && exit 9
+  until_exists "$line"
+  answer="Did $line with $SOME_API_KEY"
+done
+"#;
+
+fn with_tmux() -> Option<Bench> {
+    Some(Bench::new()).filter(|bench| bench.provide("tmux"))
+}
+
+#[test]
+fn what_is_missing_is_named() {
+    let bench = Bench::new();
+    bench.hostmap("worker start a").fails().says("there is no `tmux`").says("--headless");
+    bench
+        .hostmap("worker start a --host codex")
+        .fails()
+        .says("cannot drive codex in tmux")
+        .says("claude or gemini");
+    bench.hostmap("worker list").says("no workers");
+}
+
+#[test]
+fn turns_are_typed_one_after_another() {
+    let Some(bench) = with_tmux() else { return };
+    bench.script(INPUT_BOX).hostmap("worker start a --host claude one").succeeds();
+    bench.hostmap("worker send a two").succeeds();
+    eventually(|| bench.seen("typed") == "one\n");
+    bench.hostmap("worker wait a --timeout 100ms").fails().says("still working");
+    ["one", "two"].iter().for_each(|gate| bench.open(gate));
+    bench.hostmap("worker wait a").succeeds();
+    assert_eq!(bench.seen("typed"), "one\ntwo\n");
+    bench.hostmap("worker attach a").fails().says("not a terminal");
+    assert_eq!(bench.hostmap("worker attach a --json").succeeds().json()["argv"][2], "-S");
+    assert!(bench.seen("environment").contains(KEY));
+    bench.hostmap("worker stop a").succeeds();
+    eventually(|| !bench.is_running("child"));
+    bench.hostmap("worker logs a").succeeds().says("Did two with ********");
+}
+
+#[test]
+fn a_dialog_is_left_for_a_person() {
+    let Some(bench) = with_tmux() else { return };
+    let dialog = "printf 'Trust this folder?\\nenter to confirm'; until_exists answered\n";
+    bench
+        .script(&(dialog.to_owned() + INPUT_BOX))
+        .hostmap("worker start a --host claude --yolo one")
+        .succeeds();
+    assert_eq!(bench.hostmap("worker wait a --json").fails().findings("needs-input").len(), 1);
+    bench.hostmap("worker logs a").says("Trust this folder?").never_says("one");
+    bench.hostmap("worker send a two").succeeds().says("no answer");
+    ["answered", "one", "two"].iter().for_each(|gate| bench.open(gate));
+    eventually(|| bench.worker("a")["state"] == "idle");
+    assert_eq!(bench.seen("typed"), "one\ntwo\n");
+}
+
+#[test]
+fn a_host_that_dies_or_overruns_ends_its_worker() {
+    let Some(bench) = with_tmux() else { return };
+    bench.script(INPUT_BOX).hostmap("worker start a --host claude crash").succeeds();
+    bench.hostmap("worker wait a").fails().says("it exited with 9").says("Out of memory");
+    bench.hostmap("worker start a --host claude --timeout 1s forever").succeeds();
+    bench.hostmap("worker wait a").fails().says("(deadline)");
+    eventually(|| !bench.is_running("child"));
+}
