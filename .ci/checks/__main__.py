@@ -6,14 +6,24 @@ import tempfile
 from pathlib import Path
 
 import guarded
+import headless
 import legacy
 import marked
 import migration
 import round_trip
+import side_by_side
 from report import Report
 from workspace import CI, Workspace
 
-SUITES = {"marked": marked, "guarded": guarded, "legacy": legacy, "round-trip": round_trip, "migration": migration}
+SUITES = {
+    "marked": marked,
+    "guarded": guarded,
+    "legacy": legacy,
+    "round-trip": round_trip,
+    "migration": migration,
+    "headless": headless,
+    "side-by-side": side_by_side,
+}
 
 
 def main() -> int:
