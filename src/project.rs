@@ -143,26 +143,7 @@ fn targets(
     catalog: &Catalog,
     findings: &mut Vec<Finding>,
 ) -> IndexMap<HostId, Option<Release>> {
-    let Some(names) = &config.targets else {
-        let names = config.target_names();
-        let missing: Vec<&str> =
-            names.iter().filter(|name| catalog.expand(name).is_none()).map(String::as_str).collect();
-        if !missing.is_empty() {
-            let finding = Finding::warning(
-                Code::NotProvided,
-                format!("these default targets have no table: {}", missing.join(", ")),
-            );
-            findings.push(
-                finding.at(config.source.at_offset(0)).help("list the hosts that you use under `targets`"),
-            );
-        }
-        return names
-            .iter()
-            .filter_map(|name| catalog.expand(name))
-            .flatten()
-            .map(|host| (host, None))
-            .collect();
-    };
+    let names = config.target_names();
     if names.is_empty() {
         let finding = Finding::warning(Code::InvalidConfig, "`targets` is empty")
             .at(config.source.at_key(&["targets"]));

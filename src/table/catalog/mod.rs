@@ -10,7 +10,6 @@ use super::{FORMAT, HostId, Release, Target};
 use crate::finding::{Code, Fallible, Finding, OrReport};
 use crate::format::{Source, yaml};
 use crate::path::ProjectPath;
-use crate::portable::PORTABLE;
 use crate::tree::Tree;
 use crate::value::{self, Map, Value};
 use crate::{embedded, suggest};
@@ -171,12 +170,8 @@ impl Catalog {
 
     /// For a spec that names a host with no table, which harms nobody unless it is a typo.
     pub fn mention_of_unknown(&self, name: &str) -> Finding {
-        let is_real = PORTABLE.legacy_targets.iter().any(|real| real == name);
         let message = format!("there is no table for `{name}`");
         match suggest::nearest(name, self.names()) {
-            _ if is_real => {
-                Finding::note(Code::UnknownHost, message).help("the parts that are meant for it are not used")
-            }
             Some(meant) => {
                 Finding::warning(Code::UnknownHost, message).help(format!("did you mean `{meant}`?"))
             }
