@@ -2,7 +2,8 @@ format: 1
 host: crush
 title: Crush
 extends: root-agents-md
-checked: { against: second-hand }
+# What later releases added, hooks among it, is second-hand.
+checked: { release: 0.46.1, against: real-host }
 detect: [crush.json, .crush.json, CRUSH.md, .crushignore, .crush/skills]
 
 outputs:

@@ -34,5 +34,6 @@ routes:
   mcp:
     import: &configs { from: [[., kilo.json, <dir>/kilo.json, <dir>/kilo.jsonc]] }
   model: { import: *configs }
-  # Kilo takes a bare name in this file for a path from the root, so the read denials are written too.
-  ignore-file: { like: common.ignore, extra: true }
+  # Ignore patterns become read denials. In this file a bare name matches only at the root, and with it
+  # an agent that may not edit is given the tools to edit.
+  ignore-file: { like: common.ignore, import: { only: true } }

@@ -77,6 +77,8 @@ routes:
         when: type and type != 'command'
         skip: true
         finding: { level: warning, code: unsupported, field: type, says: vibe has no hooks of type `<type>` }
+    checks:
+      agents: { when: on == 'stop', level: note, code: caveat, field: "on", says: vibe runs a `stop` hook after each subagent too }
     notice: *trust
   decision-script: { like: common.decision-script }
   deny-script: { like: common.decision-script, when: on and not event and not disabled, file: <hooks-dir>/hostmap-deny.sh, template: deny.sh }
@@ -111,6 +113,7 @@ also-reads:
 
 releases:
   <3.1.3:
-    why: Hooks run only before and after a tool, and at a stop.
+    why: Hooks run only before and after a tool and at a stop, and an agent runs on the session's model.
+    routes: { agent: { fields: { active_model: null } } }
     words: { events: { session-start: null, session-end: null } }
     events: { pre_agent: null, pre_llm: null, post_llm: null, notification: null, session_start: null, session_end: null }

@@ -9,12 +9,19 @@
           "permission": { "bash": { "git push *": "deny" } } }
     findings: [{ code: lossy-field, says: KEY }]
 
-- name: an ignored name is denied at any depth
+- name: an ignored name is denied at any depth, and not in the file that gives an agent the tools to edit
   given: { .hostmap/ignore/main.md: key.pem }
   expect:
     files:
-      .kilocodeignore: { has: [key.pem] }
+      .kilocodeignore: null
       kilo.jsonc: '{ "permission": { "read": { "key.pem": "deny", "*/key.pem": "deny" } } }'
+
+- name: import turns the ignore file into denials
+  given: { .kilocodeignore: key.pem }
+  run: import kilo
+  expect: { exit: 0 }
+  then:
+    - expect: { files: { .kilocodeignore: null, kilo.jsonc: { has: ["*/key.pem"] } } }
 
 - name: import reads a config in Kilo's folder
   given: { .kilo/kilo.jsonc: '{ "mcp": { "db": { "type": "local", "command": ["db", "-r"], "enabled": false } } }' }

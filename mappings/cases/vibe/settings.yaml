@@ -48,6 +48,10 @@
   then:
     - expect: { files: { .vibe/hooks.toml: *hook, .vibe/hooks/hostmap-deny.sh: null } }
 
+- name: an older release runs an agent on the session's model
+  given: { hostmap.yaml: "targets: [vibe@3.0.2]", .hostmap/agents/a.md: "---\ndescription: Reads\nmodel: { vibe: small }\n---\nRead." }
+  expect: { files: { .vibe/agents/a.toml: { lacks: [small] } }, findings: [{ code: lossy-field, field: model }] }
+
 - name: an older release has no hook for the start of a session
   given: { hostmap.yaml: "targets: [vibe@3.0.2]", .hostmap/hooks/greet.yaml: "{ on: session-start, command: ./greet }" }
   expect: { files: { .vibe/hooks.toml: null }, findings: [{ code: unsupported, field: "on" }] }
