@@ -148,8 +148,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_host_that_can_be_started_has_a_driver_that_fits_the_schema() {
-        for host in Runtime::hosts() {
+    fn every_driver_fits_the_schema() {
+        assert!(Driver::hosts().len() >= 6);
+        for host in Driver::hosts() {
             let (path, target) = (format!("{FOLDER}/{host}.yaml"), Target::from(host));
             let keys: Value = definition::load(&path, &target).unwrap().unwrap();
             let faults: Vec<_> =
