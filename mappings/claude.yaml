@@ -296,18 +296,43 @@ routes:
   overlay-hook-order:  { like: common.overlay, overlay: claude.settings.hook-events.json, when: "false" }
 
 releases:
+  <2.1.219:
+    why: There is no `DirectoryAdded` event.
+    events: { DirectoryAdded: null }
+  <2.1.152:
+    why: There is no `MessageDisplay` event.
+    events: { MessageDisplay: null }
   <2.1.139:
     why: Hooks have no `args`, so these are quoted onto the command.
     routes: { hook: { fields: { hooks: { fields: { command: { from: line }, args: null } } } } }
+  <2.1.119:
+    why: There are no `PostToolBatch` and `UserPromptExpansion` events.
+    events: { PostToolBatch: null, UserPromptExpansion: null }
+  <2.1.101:
+    why: One unknown event voids all of `settings.json`, so a hook for one is left out.
+    routes: { hook: { slots: { event: { via: [event: skip] } } } }
+  <2.1.89:
+    why: There is no `PermissionDenied` event.
+    events: { PermissionDenied: null }
   <2.1.85:
     why: Hooks have no `if`.
     routes: { hook: { fields: { hooks: { fields: { if: null } } } } }
   <2.1.84:
-    why: A rule's `paths` is one string, not a list.
+    why: A rule's `paths` is one string, not a list, and there is no `TaskCreated` event.
+    events: { TaskCreated: null }
     routes: { rule: { cases: { paths: { fields: { paths: { via: [expand-braces, join: ", "] } } } } } }
+  <2.1.83:
+    why: There are no `CwdChanged` and `FileChanged` events.
+    events: { CwdChanged: null, FileChanged: null }
+  <2.1.78:
+    why: There is no `StopFailure` event.
+    events: { StopFailure: null }
   <2.1.76:
-    why: There is no `PostCompact` event.
-    events: { PostCompact: null }
+    why: There are no `PostCompact`, `Elicitation` and `ElicitationResult` events.
+    events: { PostCompact: null, Elicitation: null, ElicitationResult: null }
+  <2.1.69:
+    why: There is no `InstructionsLoaded` event.
+    events: { InstructionsLoaded: null }
   <2.1.63:
     why: There are no HTTP hooks, and the tool `Agent` is still called `Task`.
     words:
@@ -324,11 +349,26 @@ releases:
             when: type == 'http'
             skip: true
             finding: { level: warning, code: unsupported, field: type, says: claude has HTTP hooks only from 2.1.63 }
+  <2.1.50:
+    why: There are no `WorktreeCreate` and `WorktreeRemove` events.
+    events: { WorktreeCreate: null, WorktreeRemove: null }
+  <2.1.49:
+    why: There is no `ConfigChange` event.
+    events: { ConfigChange: null }
+  <2.1.33:
+    why: There are no `TeammateIdle` and `TaskCompleted` events.
+    events: { TeammateIdle: null, TaskCompleted: null }
   <2.1.19:
     why: A numbered argument is `$ARGUMENTS.0`.
     routes:
       command: { body: { argument: $ARGUMENTS.<index> } }
       skill:   { body: { argument: $ARGUMENTS.<index> } }
+  <2.1.10:
+    why: There is no `Setup` event.
+    events: { Setup: null }
+  <2.1.0:
+    why: There are no numbered arguments.
+    routes: { command: { body: { argument: null } }, skill: { body: { argument: null } } }
   <2.0.64:
     why: There is no rules folder, so rules go into `CLAUDE.md`.
     routes:

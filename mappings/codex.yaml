@@ -46,7 +46,7 @@ words:
 phrases: { skill: $<name> }
 models: { takes: '^(gpt-.*|o[0-9].*|sol|terra|luna|astra)$' }
 
-tools: [Bash, apply_patch, Edit, Write, spawn_agent, Agent]
+tools: [Bash, apply_patch, Edit, Write, spawn_agent, Agent, view_image, list_agent_models, create_goal, get_goal, update_goal]
 
 events:
   PreToolUse:        { matcher: tools }

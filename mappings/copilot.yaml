@@ -56,7 +56,8 @@ models: { takes: '(?i)^(claude|gpt|gemini)[- ]' }
 references: { plain: "${<name>}", with-default: "${<name>:-<default>}", also: [$<name>] }
 
 tools: [Bash, Read, Edit, Write, Glob, Grep, WebFetch, WebSearch, Agent, Task, bash, powershell, view, create, edit,
-        apply_patch, glob, grep, rg, web_fetch, web_search, task, skill]
+        apply_patch, glob, grep, rg, web_fetch, web_search, task, skill, read_bash, stop_bash, list_bash, list_agents,
+        read_agent, write_agent, sql, session_store_sql, update_todo, tool_search_tool, fetch_copilot_cli_documentation]
 
 events:
   PreToolUse:          { matcher: tools }

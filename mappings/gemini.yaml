@@ -264,3 +264,24 @@ retired:
   aiexclude:     { path: .aiexclude }
   agent-command: { path: <commands-dir>/<name>.toml, kind: agent }
   skill-command: { path: <commands-dir>/skill-<name>.toml, kind: skill }
+
+releases:
+  <0.40.0:
+    why: A folder's `GEMINI.md` is loaded at the start, not after a read there.
+    routes:
+      scoped-rule:
+        checks:
+          eager:
+            level: note
+            code: activation
+            field: scope
+            says: gemini loads every folder's `GEMINI.md` when it starts
+            effect: the rule is always loaded
+  <0.36.0:
+    why: Agents must be switched on in the settings.
+    routes:
+      agents-feature:
+        kind: agent
+        extra: true
+        entry: { in: <settings-file>, at: experimental.enableAgents }
+        value: { set: true }

@@ -62,7 +62,8 @@ references: { plain: "${<name>}", also: [$<name>], expands: '\$\{?[A-Za-z_]' }
 project-variable: QWEN_PROJECT_DIR
 
 tools: [read_file, write_file, edit, notebook_edit, glob, grep_search, list_directory, run_shell_command, web_fetch,
-        web_search, skill, agent, list_agents, tool_search, tool_call, get_goal, update_goal, WriteFile, ReadFile, Edit]
+        web_search, skill, agent, list_agents, tool_search, tool_call, get_goal, update_goal, WriteFile, ReadFile, Edit,
+        loop_wakeup, monitor, read_mcp_resource, report_findings, zoom_image]
 
 events:
   PreToolUse:         { matcher: tools }

@@ -55,3 +55,13 @@ marked:
   agent-tools: [Grep, Read]
   in-agent: '"agent_id"'
 proved: [instructions, rule, agent, skill, command, hook, mcp, settings, ignore]
+
+releases:
+  <2.1.119: { evidence: { events: { PostToolBatch: null } } }
+  <2.1.69:
+    evidence:
+      events: { InstructionsLoaded: null }
+      cannot:
+        rule-scope: &lazy a headless run of this release loads no rule after a read
+        rule-globs: *lazy
+  <2.1.63:  { calls: { agent: { tool: Task } } }

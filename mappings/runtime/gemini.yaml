@@ -53,3 +53,8 @@ marked:
   models: { main: gemini-2.5-flash, agent: gemini-2.5-flash-lite }
   agent-tools: [complete_task, grep_search, read_file]
 proved: [instructions, rule, agent, skill, command, hook, mcp, settings, ignore]
+
+releases:
+  <0.39.0:
+    why: Each agent is a tool of its own.
+    calls: { agent: { tool: <name>, args: { agent_name: null, prompt: null, query: <prompt> } } }

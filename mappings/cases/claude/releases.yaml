@@ -59,14 +59,20 @@
   expect:
     files: { .claude/commands/c.md: { body: "Move $ARGUMENTS.0 to $ARGUMENTS.1, given $ARGUMENTS" } }
 
-- name: an event that a release lacks is reported
+- name: an event that a release lacks is reported, and left out where it would void the file
   given:
     hostmap.yaml: "targets: [claude@2.0.43]"
     .hostmap/hooks/a.yaml: "{ event: SubagentStart, command: run }"
     .hostmap/hooks/b.yaml: "{ event: PermissionRequest, command: run }"
     .hostmap/hooks/c.yaml: "{ event: PostCompact, command: run }"
   expect:
-    findings: [{ code: never-fires, says: PermissionRequest }, { code: never-fires, says: PostCompact }]
+    files: { .claude/settings.json: { has: [SubagentStart], lacks: [PermissionRequest, PostCompact] } }
+    findings: [{ code: unsupported, says: PermissionRequest }, { code: unsupported, says: PostCompact }]
+  then:
+    - given: { hostmap.yaml: "targets: [claude@2.1.101]", .hostmap/hooks/d.yaml: "{ event: PostToolBatch, command: run }" }
+      expect:
+        files: { .claude/settings.json: { has: [PostCompact, PostToolBatch] } }
+        findings: [{ code: never-fires, says: PostToolBatch }]
 
 - name: skills, agents and hooks each start with their release
   given:
