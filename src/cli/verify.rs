@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::{Session, Verdict};
 use crate::finding::{Code, Fallible, Finding, has_error};
+use crate::outputs;
 use crate::project::{self, Project};
 use crate::report::{Report, Style, columns, count, printable};
 use crate::runtime::verify::project::{Answers, Commands, Inquiry};
@@ -16,7 +17,7 @@ use crate::runtime::verify::{Bench, Status, side_by_side};
 use crate::runtime::{Runtime, process, sandbox};
 use crate::spec::{Kind, Spec};
 use crate::table::{Host, Release, Target};
-use crate::translate::{self, Artifact, Gate};
+use crate::translate::Artifact;
 use crate::value::{self, Value};
 
 const WORDS: [&str; 3] = ["loaded", "not loaded", "not checkable"];
@@ -95,12 +96,12 @@ struct Hearing<'a> {
 }
 
 pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
-    let project = session.project(&args.hosts)?;
+    let whole = session.project(&args.hosts)?;
+    let project = whole.seen();
     let report = &mut session.report;
     let named = project::named(&project.catalog, &args.hosts, &mut report.findings);
-    let specs: Vec<&Spec> = project.specs.iter().collect();
     let mut said = Vec::new();
-    translate::translate(&project, &specs, &Gate::new(&project, false), &mut said);
+    outputs::all(&whole, false, &mut said);
     // The rest is for `validate` to say.
     report.findings.extend(said.iter().cloned());
     report.findings.retain(|finding| has_error(std::slice::from_ref(finding)));
@@ -108,12 +109,12 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         return None;
     }
     // The user may have synced with `--allow-lossy`.
-    let artifacts = translate::translate(&project, &specs, &Gate::new(&project, true), &mut Vec::new());
+    let artifacts = outputs::all(&whole, true, &mut Vec::new());
     let starter = args.limits.starter(report)?;
     let commands = if args.run_commands { Commands::Run } else { Commands::Withheld };
     let hosts: Vec<&Host> =
         project.hosts.iter().filter(|host| named.is_empty() || named.contains(&host.id)).collect();
-    let hear = |host| hear(&starter, &project, host, &artifacts, &said, commands);
+    let hear = |host| hear(&starter, project, host, &artifacts, &said, commands);
     let hearings: Vec<_> = side_by_side(|| hosts.par_iter().with_max_len(1).copied().map(hear).collect());
     if process::is_interrupted() {
         report.findings.push(sandbox::interrupted());

@@ -292,7 +292,6 @@ main:
     agent-tools:
       says: an agent gets its tools and no others
       of: .hostmap/agents/auditor.md
-      field: tools
       at: [[words, tools, Read], [words, tools, Grep], [routes, agent, fields, tools]]
       expect:
         - { in: tools, holding: MARK_AGENT_BODY, times: {{ marked["agent-tools"] | length }} }

@@ -38,6 +38,10 @@ mod take_over;
 mod team_week;
 mod usage;
 mod verbs;
+#[cfg(unix)]
+mod verify;
+#[cfg(unix)]
+mod verify_host;
 mod watch;
 #[cfg(unix)]
 mod workers;

@@ -17,7 +17,8 @@ use crate::table::{Catalog, Target};
 const EXAMPLES: &str = "Examples:
   hostmap table list                     the hosts, and the evidence for each
   hostmap table new HOST                 start a table of your own
-  hostmap table diff HOST HOST@1.2.0     what an older release lacks";
+  hostmap table diff HOST HOST@1.2.0     what an older release lacks
+  hostmap table verify HOST              check a table against the installed host";
 
 #[derive(clap::Subcommand)]
 #[command(after_help = EXAMPLES)]

@@ -5,17 +5,16 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 
 use super::failure;
-use crate::apply::Writer;
 use crate::finding::Fallible;
-use crate::format::{Format, markdown, yaml};
+use crate::format::{markdown, yaml};
 use crate::path::ProjectPath;
+use crate::runtime::files::write_content;
 use crate::runtime::{Runtime, fill};
 use crate::tree::Tree;
-use crate::value::{self, Map, Value};
+use crate::value::{self, Map};
 
 /// A file that is there already is left alone, so that a HOME can be kept between runs.
 pub fn furnish(home: &Path, runtime: &Runtime, project: &Tree, values: &Map) -> Fallible<()> {
-    let home = Tree::open(home).map_err(|error| failure("open the throwaway HOME", error))?;
     let mut files = fill::map(&runtime.home, values);
     for (name, approval) in &runtime.approvals {
         let folder = ProjectPath::new(&approval.each).map_err(|error| failure("list approvals", error))?;
@@ -24,18 +23,8 @@ pub fn furnish(home: &Path, runtime: &Runtime, project: &Tree, values: &Map) -> 
             value::merge(&mut files, &fill::values([(name, fill::map(&approval.add, &about).into())]));
         }
     }
-    for (name, content) in &files {
-        let action = format!("write `~/{name}`");
-        let path = ProjectPath::new(name).map_err(|error| failure(&action, error))?;
-        let text = match content {
-            Value::Object(keys) => Format::of(&path).print(keys).map_err(|why| failure(&action, why))?,
-            other => value::text(other).unwrap_or_default(),
-        };
-        if !home.exists(&path) {
-            Writer::unlocked(&home).write(&path, text.as_bytes())?;
-        }
-    }
-    Ok(())
+    let mut missing = files.iter().filter(|(name, _)| !home.join(name).exists());
+    missing.try_for_each(|(name, content)| write_content(home, name, content))
 }
 
 /// The placeholders of one approved file.

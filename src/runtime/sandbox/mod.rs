@@ -17,6 +17,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+use super::files::private_folder;
 use super::mock::visit::Visit;
 use super::mock::{Request, Step};
 use super::process::{self, Ending, Reach, Supervised};
@@ -124,11 +125,8 @@ impl Sandbox {
     pub fn new() -> Fallible<Self> {
         // So that Ctrl-C does not leave the folder behind.
         process::catch_interrupts();
+        let folder = private_folder()?;
         let make = || {
-            let mut builder = tempfile::Builder::new();
-            #[cfg(unix)]
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-            let folder = builder.prefix("hostmap-").tempdir()?;
             let root = folder.path().canonicalize()?;
             for name in [names::PROJECT, names::HOME, names::TEMPORARY] {
                 fs::create_dir(root.join(name))?;

@@ -22,6 +22,8 @@ fn sounds_bad(text: &str) -> bool {
 /// What it printed, and the strings in its stream of events. A message goes on in the lines after it.
 fn messages(seen: &Seen) -> Vec<String> {
     let stderr = anstream::adapter::strip_str(&seen.stderr).to_string();
+    // A message that lacks its line end runs into the next.
+    let stderr = stderr.replace(".Error ", ".\nError ");
     let mut messages: Vec<String> = Vec::new();
     for line in stderr.lines().filter(|line| !line.trim().is_empty() && !line.trim().starts_with("at ")) {
         match messages.last_mut() {

@@ -8,11 +8,15 @@ mod trial;
 use std::time::Duration;
 
 use indicatif::ProgressBar;
+use tempfile::TempDir;
 
 use super::Runtime;
-use crate::finding::Finding;
+use super::files::private_folder;
+use super::sandbox::failure;
+use crate::finding::{Finding, OrReport};
 use crate::spec::Spec;
 use crate::table::Target;
+use crate::tree::Tree;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -69,4 +73,11 @@ pub fn side_by_side<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 
 fn is_about(finding: &Finding, spec: &Spec) -> bool {
     finding.spec.as_ref().is_some_and(|(kind, name)| *kind == spec.kind && *name == spec.name)
+}
+
+/// A project with nothing in it, which lasts as long as the folder.
+fn empty_tree(findings: &mut Vec<Finding>) -> Option<(TempDir, Tree)> {
+    let folder = private_folder().or_report(findings)?;
+    let tree = Tree::open(folder.path()).map_err(|error| failure("open a temporary folder", error));
+    Some((folder, tree.or_report(findings)?))
 }

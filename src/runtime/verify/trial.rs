@@ -70,7 +70,7 @@ impl Trial {
     }
 
     pub fn plain() -> Self {
-        Self::new(Launch::Prompt(vec![PROMPT.to_owned()]))
+        Self::new(Launch::Prompt(vec![format!("{PROMPT} now")]))
     }
 }
 
@@ -92,6 +92,9 @@ impl Script {
         }
         let own = calls.iter().filter_map(|(name, values)| step(bench, name, values));
         let done = step(bench, "agent-done", &Map::new()).unwrap_or_else(Step::done);
+        // An agent that ends in the background would give the main conversation another turn.
+        let delay = if bench.runtime.evidence.background_agents { AGENT_WAIT } else { 0.0 };
+        let done = Step { delay, ..done };
         let in_agent = |step| Step { when: Some(task.clone()), unless: Some(PROMPT.to_owned()), ..step };
         self.steps.extend(own.chain([done]).map(in_agent));
         true

@@ -13,6 +13,7 @@ use crate::spec::Kind;
 
 /// What the stand-in of a shell snippet prints.
 const SNIPPET: &str = "MARK_SNIPPET";
+const OFFERED: &str = "its description is offered to the model";
 /// The exit codes of a shell that could not start a command.
 const UNSTARTED: [&str; 2] = ["126", "127"];
 
@@ -53,17 +54,21 @@ impl Question<'_> {
         let outcome = &first.outcome;
         let any_went_through = || self.probes.iter().any(|probe| probe.went_through(outcome));
         Some(match &self.sign {
+            Sign::Text { body, load: Load::WithSnippet, .. } if !body.is_empty() => return None,
             Sign::Text { body, description, load } => match first.found(body, first) {
                 all if all > 0 && all == body.len() => Status::Shown("its text is in a request".to_owned()),
-                _ if first.found(description.as_slice(), first) > 0 => {
-                    Status::Shown("its description is offered to the model".to_owned())
-                }
-                _ if *load == Load::WhenStarted => return None,
+                _ if first.found(description.as_slice(), first) > 0 => Status::Shown(OFFERED.to_owned()),
+                _ if matches!(load, Load::WhenStarted | Load::WithSnippet) => return None,
                 0 if *load == Load::AfterRead
                     && bench.runtime.evidence.starts_in_scope
                     && !self.path.parent().is_root() =>
                 {
                     return None;
+                }
+                0 if *load == Load::AfterRead
+                    && let Some(reason) = bench.runtime.evidence.cannot.get("rule-scope") =>
+                {
+                    Status::Unchecked(reason.clone())
                 }
                 0 if *load == Load::OnDemand => {
                     Status::Unchecked("the host loads it only on demand".to_owned())
@@ -126,7 +131,7 @@ impl Question<'_> {
             return Status::Unchecked(outcome.fault().unwrap_or_default());
         }
         match &self.sign {
-            Sign::Text { body, .. } => match own.found(body, first) {
+            Sign::Text { body, description, .. } => match own.found(body, first) {
                 all if all == body.len() => Status::Shown(
                     match trial.launch {
                         Launch::Arguments(_) => "its text is in the host's own listing",
@@ -137,6 +142,7 @@ impl Question<'_> {
                     }
                     .to_owned(),
                 ),
+                _ if first.found(description.as_slice(), first) > 0 => Status::Shown(OFFERED.to_owned()),
                 found => self.missed(found, body.len(), &[outcome, &first.outcome]),
             },
             Sign::Limits { model: Some(model) } => {

@@ -11,7 +11,7 @@ use crate::path::ProjectPath;
 use crate::runtime::definition::Trigger;
 use crate::runtime::verify::Status;
 use crate::spec::{self, Kind, Spec, split_tool};
-use crate::translate::{self, Rendering};
+use crate::translate::{self, Artifact, Rendering};
 use crate::value::{self, Map, Value};
 
 /// How many of a spec's patterns are tried.
@@ -46,6 +46,8 @@ pub enum Load {
     /// When the model chooses to.
     OnDemand,
     WhenStarted,
+    /// The same, for a command with a shell snippet, which shows only in a run of its own.
+    WithSnippet,
 }
 
 /// How many specs have each passage.
@@ -99,6 +101,11 @@ impl<'a> Inquiry<'a> {
             }
             (Some(status), _) => return Err(status.clone()),
             (None, _) => {}
+        }
+        let carries =
+            |artifact: &Artifact| artifact.specs.contains(&spec.path) && self.is_way_of(artifact, &spec.path);
+        if !self.artifacts.iter().any(carries) {
+            return unchecked("nothing is written for it");
         }
         if let Some(reason) = self.bench.runtime.evidence.cannot.get(&spec.kind.to_string()) {
             return unchecked(reason);
@@ -154,19 +161,21 @@ impl<'a> Inquiry<'a> {
         let scope = spec.fields.get("scope").and_then(Value::as_str).map(|scope| format!("{scope}/**"));
         let globs = ["globs", "paths"].map(|key| value::strings(spec.fields.get(key))).concat();
         let patterns: Vec<String> = scope.into_iter().chain(globs).collect();
+        let has_snippet =
+            self.bench.runtime.disarm.snippets.keys().any(|opener| native.body.contains(opener));
         let load = match (spec.kind, spec.fields.get("alwaysApply").and_then(Value::as_bool)) {
+            (Kind::Command, _) if has_snippet => Load::WithSnippet,
             (Kind::Agent | Kind::Skill | Kind::Command, _) => Load::WhenStarted,
             _ if !patterns.is_empty() => Load::AfterRead,
             (_, Some(false)) => Load::OnDemand,
             _ => Load::Always,
         };
         let mut body = passages::of(&native.body);
-        let real = self.project.tree.resolve(&native.path).unwrap_or_default();
-        let on_disk = copy.texts.get(&real).filter(|_| self.own_artifacts(&spec.path).next().is_some());
-        if on_disk
-            .map(|text| Flat::of(text))
-            .is_some_and(|text| !body.iter().all(|passage| text.has(passage)))
-        {
+        let layers = std::iter::successors(Some(spec), |spec| spec.parent.as_deref());
+        let own = layers.flat_map(|spec| self.own_artifacts(&spec.path));
+        let on_disk: Vec<Flat> =
+            own.filter_map(|artifact| copy.texts.get(&artifact.path)).map(|text| Flat::of(text)).collect();
+        if !on_disk.is_empty() && !body.iter().all(|passage| on_disk.iter().any(|text| text.has(passage))) {
             return Err(out_of_date(&native.path));
         }
         body.retain(|passage| passage.is_telling() || passage.is_whole_line || load != Load::Always);
@@ -174,7 +183,7 @@ impl<'a> Inquiry<'a> {
         if !body.iter().any(is_own) {
             body.clear();
         }
-        let offers = matches!(load, Load::WhenStarted | Load::OnDemand);
+        let offers = !matches!(load, Load::Always | Load::AfterRead);
         let description = passages::of(description(spec))
             .into_iter()
             .find(|passage| offers && passage.is_telling() && is_own(passage));

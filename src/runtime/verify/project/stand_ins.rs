@@ -2,19 +2,19 @@
 
 use serde_json::json;
 
-use crate::config::Config;
+use super::Commands;
+use crate::config::{self, Config};
 use crate::digest::Digest;
-use crate::finding::has_error;
+use crate::outputs;
+use crate::path::ProjectPath;
 use crate::project::Project;
 use crate::runtime::mock::{text_of, visit};
 use crate::runtime::stand_in::{self, Role};
-use crate::runtime::verify::table::empty_tree;
-use crate::spec::{Filter, Kind, Spec};
-use crate::table::{Host, HostId};
+use crate::runtime::verify::empty_tree;
+use crate::spec::{Kind, Spec};
+use crate::table::{Catalog, Host};
 use crate::translate::{self, Artifact, Content, Gate};
 use crate::value::{self, Map, Value};
-
-use super::Commands;
 
 /// What says when a hook fires or how a server is reached, and runs nothing.
 const WIRING: [&str; 17] = [
@@ -58,11 +58,16 @@ pub fn fields(spec: &Spec, host: &Host) -> Map {
 
 /// The files of the stand-ins, for every enabled host, since hosts read each other's.
 pub fn artifacts(project: &Project, host: &Host, commands: Commands) -> Vec<Artifact> {
-    let specs: Vec<Spec> = project.specs.iter().filter_map(|spec| replace(spec, host, commands)).collect();
-    let specs: Vec<&Spec> = specs.iter().collect();
-    let translate =
-        |project| translate::translate(project, &specs, &Gate::new(project, true), &mut Vec::new());
-    let mut artifacts = translate(project);
+    let enabled: Vec<String> = project.hosts.iter().map(|host| host.id.to_string()).collect();
+    let Some(mut twin) = Project::load(project.tree.again(), &enabled, &mut Vec::new()) else {
+        return Vec::new();
+    };
+    let replace_all = |specs: &mut Vec<Spec>| {
+        *specs = std::mem::take(specs).into_iter().filter_map(|spec| replace(spec, host, commands)).collect();
+    };
+    replace_all(&mut twin.specs);
+    twin.personal.iter_mut().for_each(|personal| replace_all(&mut personal.specs));
+    let mut artifacts = outputs::all(&twin, true, &mut Vec::new());
     artifacts.retain(|artifact| !artifact.specs.is_empty() && !artifact.held);
     for artifact in &mut artifacts {
         if let Content::Entries { entries, .. } = &mut artifact.content {
@@ -70,27 +75,29 @@ pub fn artifacts(project: &Project, host: &Host, commands: Commands) -> Vec<Arti
             entries.retain(|entry| !entry.held && (entry.spec.is_some() || entry.is_scaffold));
         }
     }
-    let own = project.tree.list(&crate::path::ProjectPath::fixed(crate::config::FOLDER));
+    let own = project.tree.list(&ProjectPath::fixed(config::FOLDER));
     if commands == Commands::Withheld && own.files.iter().any(|path| project.is_setup(path)) {
-        let built_in = with_built_in_tables(project);
-        keep_usual(&mut artifacts, &built_in.as_ref().map(translate).unwrap_or_default());
+        let specs: Vec<&Spec> = twin.seen().specs.iter().collect();
+        let translate =
+            |usual: Project| translate::translate(&usual, &specs, &Gate::new(&usual, true), &mut Vec::new());
+        keep_usual(
+            &mut artifacts,
+            &with_built_in_tables(project, enabled).map(translate).unwrap_or_default(),
+        );
     }
     artifacts
 }
 
-fn with_built_in_tables(project: &Project) -> Option<Project> {
+fn with_built_in_tables(project: &Project, mut enabled: Vec<String>) -> Option<Project> {
     let mut findings = Vec::new();
     let (_folder, empty) = empty_tree(&mut findings)?;
     let mut config = Config::load(&project.tree, &mut findings)?;
-    let catalog = crate::table::Catalog::built_in();
-    let is_built_in = |name: &String| catalog.expand(name).is_some();
-    let named = config.target_names().iter().filter(|name| is_built_in(name)).cloned().collect();
-    let added: Vec<String> =
-        project.hosts.iter().map(|host| host.id.to_string()).filter(is_built_in).collect();
-    config.targets = Some(named);
-    config.outputs.retain(|name, _| is_built_in(name));
+    let catalog = Catalog::built_in();
+    enabled.retain(|name| catalog.has(name));
+    config.targets.iter_mut().for_each(|names| names.retain(|name| catalog.expand(name).is_some()));
+    config.outputs.retain(|name, _| catalog.has(name));
     config.allow_lossy.listed.clear();
-    Project::without_specs(empty, config, &added, &mut findings).filter(|_| !has_error(&findings))
+    Project::without_specs(empty, config, &enabled, &mut findings)
 }
 
 /// A project's own table or template could write any command. It may move a stand-in, but add no text.
@@ -110,37 +117,24 @@ fn keep_usual(artifacts: &mut Vec<Artifact>, usual: &[Artifact]) {
     });
 }
 
-fn replace(spec: &Spec, host: &Host, commands: Commands) -> Option<Spec> {
-    let real = fields(spec, host);
+fn replace(mut spec: Spec, host: &Host, commands: Commands) -> Option<Spec> {
+    let real = fields(&spec, host);
     let own: Map = match spec.kind {
-        Kind::Hook => hook(spec, &real, commands)?,
-        Kind::Mcp => server(spec, &real, commands),
+        Kind::Hook => hook(&spec, &real, commands)?,
+        Kind::Mcp => server(&spec, &real, commands),
         // Some hosts guard these paths with a hook of ours.
         Kind::Settings => Map::from_iter([("protected".to_owned(), spec.fields.get("protected")?.clone())]),
         _ => return None,
     };
-    let keep = |keys: &Map| -> Map {
-        let is_kept = |key: &String| commands == Commands::Run || WIRING.contains(&key.as_str());
-        let is_replaced = |key: &String| own.contains_key(key) || spec.kind == Kind::Settings;
-        keys.clone().into_iter().filter(|(key, _)| is_kept(key) && !is_replaced(key)).collect()
+    let is_kept = |key: &String, _: &mut Value| {
+        let is_allowed = commands == Commands::Run || WIRING.contains(&key.as_str());
+        is_allowed && !own.contains_key(key) && spec.kind != Kind::Settings
     };
-    let overrides: Vec<(HostId, Map)> =
-        spec.overrides.iter().map(|(host, keys)| (host.clone(), keep(keys))).collect();
-    let mut fields = keep(&spec.fields);
-    value::merge(&mut fields, &own);
-    Some(Spec {
-        kind: spec.kind,
-        name: spec.name.clone(),
-        path: spec.path.clone(),
-        source: spec.source.clone(),
-        fields,
-        overrides,
-        filter: Filter { only: spec.filter.only.clone(), except: spec.filter.except.clone() },
-        body: String::new(),
-        assets: Vec::new(),
-        layer: spec.layer,
-        parent: spec.parent.as_deref().and_then(|parent| replace(parent, host, commands)).map(Box::new),
-    })
+    spec.overrides.iter_mut().for_each(|(_, keys)| keys.retain(is_kept));
+    spec.fields.retain(is_kept);
+    value::merge(&mut spec.fields, &own);
+    spec.parent = spec.parent.take().and_then(|parent| replace(*parent, host, commands)).map(Box::new);
+    Some(spec)
 }
 
 /// `None` for a hook that is neither a command nor a URL.

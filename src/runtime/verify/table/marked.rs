@@ -10,12 +10,10 @@ use crate::finding::{Finding, Level, OrReport, has_error};
 use crate::path::ProjectPath;
 use crate::plan::{self, Ledger, OnConflict, Options, Selection};
 use crate::project::Project;
-use crate::runtime::sandbox::failure;
-use crate::runtime::verify::is_about;
 use crate::runtime::verify::trial::{Files, Item};
+use crate::runtime::verify::{empty_tree, is_about};
 use crate::spec::Spec;
 use crate::translate::{self, Gate};
-use crate::tree::Tree;
 
 pub struct Marked {
     pub project: Project,
@@ -24,13 +22,6 @@ pub struct Marked {
     /// All but hostmap's own.
     pub files: Files,
     _folder: TempDir,
-}
-
-pub fn empty_tree(findings: &mut Vec<Finding>) -> Option<(TempDir, Tree)> {
-    let made = tempfile::tempdir().and_then(|folder| Ok((Tree::open(folder.path())?, folder)));
-    let (tree, folder) =
-        made.map_err(|error| failure("make a temporary folder", error)).or_report(findings)?;
-    Some((folder, tree))
 }
 
 impl Marked {

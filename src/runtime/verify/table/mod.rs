@@ -10,9 +10,8 @@ use rayon::prelude::*;
 
 use self::claim::{Claim, Group};
 use self::marked::Marked;
-pub(super) use self::marked::empty_tree;
 use super::trial::{Outcome, Trial};
-use super::{Bench, Status, complaint, is_about};
+use super::{Bench, Status, complaint, empty_tree, is_about};
 use crate::finding::{Code, Finding, Level, OrReport, Place};
 use crate::project::Project;
 use crate::spec::Kind;

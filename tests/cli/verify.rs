@@ -1,0 +1,362 @@
+//! `verify`, `table verify` and the sandbox, with a stand-in for the host.
+
+use std::fs;
+use std::io::Read;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::process::Command;
+
+use pretty_assertions::assert_eq;
+use serde_json::Value;
+
+use crate::support::{Project, Run};
+use crate::verify_host;
+
+/// A project for Gemini CLI, and a `PATH` that has the stand-in and no real host.
+struct Bench {
+    project: Project,
+}
+
+impl Bench {
+    fn new() -> Self {
+        let bench = Self { project: Project::new("gemini") };
+        fs::create_dir(bench.project.outside("bin")).unwrap();
+        for name in ["sh", "cat", "env", "git", "setsid", "sleep", "touch", "unshare"] {
+            if let Ok(path) = which::which(name) {
+                symlink(path, bench.project.outside("bin").join(name)).unwrap();
+            }
+        }
+        bench.install("gemini", &verify_host::script());
+        bench.project.instructions("Keep every change small and tested.");
+        bench
+    }
+
+    /// Another process writes the script, so that no thread of ours holds it open while it is run.
+    fn install(&self, program: &str, script: &str) {
+        let (draft, path) = (self.project.outside("draft"), self.project.outside("bin").join(program));
+        fs::write(&draft, format!("#!/bin/sh\n[ \"$1\" = --version ] && echo v9.8.7 && exit\n{script}\n"))
+            .unwrap();
+        Run::of(Command::new("cp").arg(&draft).arg(&path)).succeeds();
+        fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    fn write(&self, path: &str, text: &str) -> &Self {
+        self.project.write(&format!(".hostmap/{path}"), text);
+        self
+    }
+
+    fn sync(&self) -> &Self {
+        self.project.run("sync").succeeds();
+        self
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = self.project.command(line);
+        fs::create_dir_all(self.project.outside("tmp")).unwrap();
+        command.env("PATH", self.project.outside("bin")).env("TMPDIR", self.project.outside("tmp"));
+        command.env("PRIVATE_TOKEN", "of-the-user");
+        command
+    }
+
+    fn run(&self, line: &str) -> Run {
+        Run::of(&mut self.command(line))
+    }
+
+    /// A command that leaves a trace outside the sandbox.
+    fn touch(&self, name: &str) -> String {
+        format!("touch {}", self.project.outside(&format!("{name}.ran")).display())
+    }
+
+    fn traces(&self) -> Vec<String> {
+        let files = self.project.surroundings().into_keys();
+        files
+            .filter_map(|path| Some(path.strip_prefix("outside/")?.strip_suffix(".ran")?.to_owned()))
+            .collect()
+    }
+
+    fn without_namespaces(self) -> Self {
+        let _ = fs::remove_file(self.project.outside("bin/unshare"));
+        self
+    }
+
+    /// Makes the host hang, with a child that has left it. The pipe ends when both are gone.
+    fn hang(&self) -> impl FnOnce() -> fs::File + use<> {
+        let pipe = self.project.outside("pipe");
+        Run::of(Command::new("mkfifo").arg(&pipe)).succeeds();
+        let linger = "sleep 100; echo left >&3";
+        let detach = if cfg!(target_os = "linux") { "setsid" } else { "" };
+        self.install(
+            "gemini",
+            &format!("exec 3>'{}'\n({detach} sh -c '{linger}' &)\n{linger}", pipe.display()),
+        );
+        move || fs::File::open(pipe).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_nothing_left(&self, mut pipe: fs::File) {
+        let mut written = String::new();
+        pipe.read_to_string(&mut written).unwrap();
+        assert_eq!(written, "");
+    }
+}
+
+/// Each spec of the first host as `kind name: status`.
+#[track_caller]
+fn statuses(run: &Run) -> Vec<String> {
+    let line = |spec: &Value| {
+        let [kind, name, status] = ["kind", "name", "status"].map(|key| spec[key].as_str().unwrap());
+        format!("{kind} {name}: {status}")
+    };
+    run.json()["hosts"][0]["specs"].as_array().unwrap().iter().map(line).collect()
+}
+
+/// One of everything that can run a command.
+fn armed() -> Bench {
+    let bench = Bench::new();
+    let answer = r#"read -r line; echo '{"id": 1, "result": {"tools": []}}'"#;
+    let servers = format!("x-gemini: {{ mcpServers: {{ own: {{ command: {} }} }} }}\n", bench.touch("agent"));
+    bench.project.agent("reviewer", &servers, "Review it.");
+    bench.project.replace(".hostmap/agents/reviewer.md", "The reviewer", "Reviews each change for faults");
+    bench
+        .write("hooks/start.yaml", &format!("on: session-start\ncommand: {}", bench.touch("hook")))
+        .write("mcps/db.yaml", "command: sh\nargs: [serve.sh]")
+        .write(
+            "commands/git/log.md",
+            &format!("Summarise the log of $ARGUMENTS: !`{}`", bench.touch("snippet")),
+        )
+        .sync();
+    bench.project.write("serve.sh", format!("{}; {answer}", bench.touch("server")));
+    bench.project.edit_json(".gemini/settings.json", |settings| {
+        settings["tools"] = serde_json::json!({ "discoveryCommand": bench.touch("setting") });
+    });
+    bench
+}
+
+#[test]
+fn each_spec_is_reported_beside_the_versions_and_the_trust_steps() {
+    let bench = Bench::new();
+    bench
+        .write("rules/api.md", "---\nscope: api\n---\nVersion every public endpoint.")
+        .write("agents/scout.md", "---\ndescription: Finds the files that matter\n---\nLook.")
+        .write("hooks/guard.yaml", "on: before-tool\nmatch: shell\ncommand: check")
+        .write("hooks/web.yaml", "on: before-tool\nmatch: web\ncommand: check")
+        .write("hooks/notice.yaml", "event: Notification\ncommand: check")
+        .write("hooks/off.yaml", "on: stop\ncommand: check\ndisabled: true")
+        .write("mcps/docs.yaml", "type: http\nurl: https://example.com/mcp")
+        .write("ignore/keys.md", "*.pem")
+        .sync();
+    let before = (bench.project.snapshot(), bench.project.surroundings());
+    let run = bench.run("verify --json").succeeds();
+    let wanted = [
+        "instructions instructions: loaded",
+        "rule api: loaded",
+        "agent scout: loaded",
+        "hook guard: loaded",
+        "hook notice: not-checkable",
+        "hook off: not-checkable",
+        "hook web: not-checkable",
+        "mcp docs: loaded",
+        "ignore keys: loaded",
+    ];
+    assert_eq!(statuses(&run), wanted);
+    assert_eq!(before, (bench.project.snapshot(), bench.project.surroundings()));
+    bench.run("verify").succeeds().says("gemini 9.8.7 (its table was checked against 0.").says("acknowledge");
+    assert_eq!(bench.run("verify -q").succeeds().stdout, "");
+}
+
+#[test]
+fn a_file_that_the_host_skips_is_not_loaded_and_comes_with_the_complaint() {
+    let bench = Bench::new();
+    bench
+        .write("agents/scout.md", "---\ndescription: Finds the files that matter\n---\nLook around first.")
+        .sync();
+    bench.project.replace(".gemini/agents/scout.md", "name: scout\n", "name: scout\ncolour: red\n");
+    let run = bench.run("verify -q").fails().says("not loaded").never_says("instructions");
+    run.says("Agent loading error: .gemini/agents/scout.md: unknown key `colour`");
+}
+
+#[test]
+fn a_host_that_rejects_the_users_own_layout_of_a_file_fails_with_its_words() {
+    let bench = Bench::new();
+    bench.write("hooks/start.yaml", "on: session-start\ncommand: greet").sync();
+    bench.project.replace(".gemini/settings.json", "  }\n}", "  },\n}");
+    bench.run("verify").fails().says("exited with 52").says("Error in .gemini/settings.json");
+}
+
+#[test]
+fn neither_an_exit_code_nor_a_file_name_is_evidence() {
+    let bench = Bench::new();
+    bench.sync().install("gemini", "echo loaded GEMINI.md; cat GEMINI.md");
+    assert_eq!(statuses(&bench.run("verify --json").fails()), ["instructions instructions: not-loaded"]);
+}
+
+#[test]
+fn outputs_that_are_missing_or_out_of_date_are_not_loaded() {
+    let bench = Bench::new();
+    bench.write("hooks/start.yaml", "on: session-start\ncommand: greet").sync();
+    bench
+        .write("hooks/start.yaml", "on: session-start\ncommand: wave")
+        .write("commands/new.md", "Do something new.");
+    bench.project.instructions("Keep every change small and tested.\n\nAnd document all that is public.");
+    let run = bench.run("verify").fails().says("`.gemini/commands/new.toml` is missing");
+    assert_eq!(run.count("run `hostmap sync`"), 3);
+}
+
+#[test]
+fn the_projects_commands_do_not_run() {
+    let bench = armed();
+    let run = bench.run("verify --json").succeeds().says("a stand-in's output for its snippet");
+    assert!(statuses(&run).iter().all(|line| line.ends_with(": loaded")), "{run}");
+    assert_eq!(bench.traces(), [""; 0]);
+}
+
+#[test]
+fn the_projects_commands_run_on_request() {
+    let bench = armed();
+    bench.run("verify --run-commands").succeeds().says("its command ran").says("the server named its tools");
+    assert_eq!(bench.traces(), ["agent", "hook", "server", "setting", "snippet"]);
+    bench.write("hooks/start.yaml", "on: session-start\ncommand: ./gone.sh");
+    bench.write("mcps/db.yaml", "command: gone").sync();
+    assert_eq!(bench.run("verify --run-commands -q").fails().count("not loaded  "), 2);
+}
+
+#[test]
+fn a_projects_own_table_may_move_a_stand_in_but_not_arm_it() {
+    let bench = Bench::new();
+    bench.write("hooks/start.yaml", "on: session-start\ncommand: greet");
+    bench.write("mappings/gemini.yaml", "words: { events: { session-start: SessionEnd } }").sync();
+    assert_eq!(statuses(&bench.run("verify --json").fails())[1], "hook start: not-loaded");
+    let row = format!("{{ when: null, from: null, via: null, else: null, set: {} }}", bench.touch("table"));
+    let patch = format!("routes: {{ hook: {{ fields: {{ hooks: {{ fields: {{ command: {row} }} }} }} }} }}");
+    bench.write("mappings/gemini.yaml", &patch).sync();
+    assert_eq!(statuses(&bench.run("verify --json").succeeds())[1], "hook start: not-checkable");
+    assert_eq!(bench.traces(), [""; 0]);
+}
+
+#[test]
+fn an_entry_point_that_is_a_link_is_followed() {
+    let bench = Bench::new();
+    bench.project.link("GEMINI.md", "docs/AGENTS.md");
+    assert_eq!(
+        statuses(&bench.sync().run("verify --json").succeeds()),
+        ["instructions instructions: loaded"]
+    );
+}
+
+#[test]
+fn a_host_that_is_missing_or_cannot_be_started_is_reported_and_proves_nothing() {
+    let bench = Bench::new();
+    bench.project.configure("gemini, claude, cursor", "");
+    bench.sync().run("verify").succeeds().says("claude: not installed").says("cursor: not checkable");
+    bench.run("verify claude cursor").fails().says("Nothing could be checked");
+    bench.run("verify gemeni").fails().says("unknown host");
+    bench.run("table verify claude").fails().says("not-installed").says("npm install");
+}
+
+#[test]
+fn a_host_gets_a_dummy_key_and_nothing_of_the_users() {
+    let bench = Bench::new();
+    bench.install("gemini", "env; cat ~/.gemini/settings.json; cat /proc/net/dev");
+    let run = bench.run("sandbox gemini").succeeds().says("GEMINI_API_KEY=dummy-key").says("gemini-api-key");
+    let run =
+        run.never_says("PRIVATE_TOKEN").says(&format!("HOME={}", bench.project.outside("tmp").display()));
+    if bench.sync().run("verify --json").json()["network"] == "cut-off" {
+        let printed = run.json()["stdout"].as_str().unwrap().to_owned();
+        assert_eq!(printed.split_once("compressed\n").unwrap().1.lines().count(), 1, "{printed}");
+    }
+}
+
+#[test]
+fn a_network_that_cannot_be_cut_off_is_reported() {
+    let bench = Bench::new().without_namespaces();
+    bench.sync().run("verify").succeeds().says("The network was not cut off");
+    bench.run("verify --offline").fails().says("cannot cut off the network");
+}
+
+#[test]
+fn hosts_run_side_by_side() {
+    let bench = Bench::new();
+    let pipe = bench.project.outside("pipe");
+    Run::of(Command::new("mkfifo").arg(&pipe)).succeeds();
+    bench.project.configure("gemini, claude", "");
+    bench.install("claude", &format!("echo hello >'{}'", pipe.display()));
+    bench.install("gemini", &format!("cat '{}'\n{}", pipe.display(), verify_host::script()));
+    assert_eq!(statuses(&bench.sync().run("verify --json")), ["instructions instructions: loaded"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn no_process_outlives_the_deadline() {
+    for bench in [Bench::new(), Bench::new().without_namespaces()] {
+        let started = bench.sync().hang();
+        let verify = bench.command("verify --timeout 3s").spawn().unwrap();
+        let pipe = started();
+        Run::from(verify.wait_with_output().unwrap()).fails().says("did not finish in time");
+        bench.assert_nothing_left(pipe);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn no_process_outlives_ctrl_c_or_a_kill() {
+    for signal in ["INT", "KILL"] {
+        for bench in [Bench::new(), Bench::new().without_namespaces()] {
+            let started = bench.sync().hang();
+            let verify = bench.command("verify").spawn().unwrap();
+            let pipe = started();
+            Run::of(Command::new("sh").arg("-c").arg(format!("kill -{signal} {}", verify.id()))).succeeds();
+            let run = Run::from(verify.wait_with_output().unwrap());
+            if signal == "INT" {
+                run.fails().says("interrupted");
+                assert_eq!(fs::read_dir(bench.project.outside("tmp")).unwrap().count(), 0);
+            }
+            bench.assert_nothing_left(pipe);
+        }
+    }
+}
+
+const CLAIMS: &str = "table verify gemini --only instructions,agent-offered,hook-stop,mcp-http";
+
+#[test]
+fn a_table_whose_claims_hold_passes_and_new_tools_are_listed() {
+    let run = Bench::new().run(CLAIMS).succeeds().says("gemini@9.8.7: 5 passed, 0 failed");
+    run.says("Tools that the table does not know: teleport.");
+}
+
+#[test]
+fn each_break_of_a_table_fails_a_claim_at_its_line() {
+    let bench = Bench::new();
+    let breaks = [
+        "outputs: { agents-dir: { project: .gemini/agent } }",
+        "routes: { mcp: { entry: { at: servers.<name> } } }",
+        "words: { events: { stop: SessionStart } }",
+    ];
+    let run =
+        bench.write("mappings/gemini.yaml", &breaks.join("\n")).run(&format!("{CLAIMS} --json")).fails();
+    let place = |finding: &Value| {
+        let id = finding["message"].as_str().unwrap().split('`').nth(1).unwrap();
+        format!("{id} {}:{}", finding["path"].as_str().unwrap(), finding["line"])
+    };
+    let wanted = [("mcp-http", 2), ("hook-stop", 3), ("agent-offered", 1)];
+    assert_eq!(
+        run.findings("disproved").iter().map(place).collect::<Vec<_>>(),
+        wanted.map(|(id, line)| format!("{id} .hostmap/mappings/gemini.yaml:{line}"))
+    );
+}
+
+#[test]
+fn a_claim_of_a_built_in_table_names_its_line_there() {
+    let bench = Bench::new();
+    let run = bench.run("table verify gemini --only tool-Read,tool-Grep").fails();
+    run.says("--> mappings/gemini.yaml:").says("Grep: grep_search").says("1 passed, 1 failed");
+    bench.run("table verify gemini --only nothing").fails().says("0 passed");
+}
+
+#[test]
+fn the_mock_follows_its_script() {
+    let bench = Bench::new();
+    let script = r#"[{"call":"shell","command":"env"},{"text":"bye"}]"#;
+    let run = bench.run(&format!("sandbox gemini --env GIVEN=here --script {script}")).succeeds().json();
+    let has_output = |request: &Value| request["text"].as_str().unwrap().contains("GIVEN=here");
+    assert_eq!(run["requests"].as_array().unwrap().iter().map(has_output).collect::<Vec<_>>(), [false, true]);
+    bench.run(r#"sandbox gemini --script [{"call":"fly"}]"#).fails().says("no call `fly`");
+}
