@@ -1,7 +1,37 @@
-//! `include_dir!` does not tell Cargo about the folders it embeds.
+//! Turns the built-in tables into JSON, and tells Cargo about the folders that `include_dir!` embeds.
 
-fn main() {
-    println!("cargo::rerun-if-changed=mappings");
-    println!("cargo::rerun-if-changed=templates");
-    println!("cargo::rerun-if-changed=schemas");
+use std::error::Error;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use serde_yaml::Value;
+
+/// The keys that are needed of every table, enabled or not.
+const INTRODUCTION: [&str; 4] = ["aliases", "group", "abstract", "detect"];
+
+fn main() -> Result<(), Box<dyn Error>> {
+    for folder in ["mappings", "templates", "schemas"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
+    let mut files: Vec<PathBuf> =
+        fs::read_dir("mappings")?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<_>>()?;
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "yaml"));
+    files.sort();
+    let mut rows = String::new();
+    for file in files {
+        let mut keys: Value = serde_yaml::from_str(&fs::read_to_string(&file)?)
+            .map_err(|error| format!("{}: {error}", file.display()))?;
+        keys.apply_merge()?;
+        let introduction: serde_yaml::Mapping =
+            INTRODUCTION.iter().filter_map(|key| Some(((*key).into(), keys.get(key)?.clone()))).collect();
+        let name = file.file_stem().unwrap_or_default().to_string_lossy();
+        writeln!(
+            rows,
+            "({name:?}, {:?}, {:?}),",
+            serde_json::to_string(&introduction)?,
+            serde_json::to_string(&keys)?
+        )?;
+    }
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("tables.rs"), format!("[\n{rows}]"))?)
 }

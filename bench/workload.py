@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
-VOCABULARY = (
+WORDS = (
     "account adapter branch buffer caller column contract cursor default draft field fixture guard handler index "
     "journal keep limit measure name owner parse query reject rename report schema split state table trace update "
     "verify version wrap"
-).split()
+)
+VOCABULARY = WORDS.split()
 GLOBS = ["app/**/*.ts", "**/*.go", "lib/**/*.rs", "manual/**/*.md", "spec/**"]
 TOOLS = ["Read", "Grep", "Glob", "Bash", "Edit", "Write"]
 HOSTS = {
@@ -130,5 +131,7 @@ def for_rulesync(root: Path, count: int) -> Path:
     features = ["rules", "mcp", "subagents", "commands", "skills", "hooks"]
     write(source / "mcp.jsonc", None, json.dumps({"mcpServers": servers}))
     write(source / "hooks.jsonc", None, json.dumps({"version": 1, "hooks": {"postToolUse": hooks}}))
-    write(root / "rulesync.jsonc", None, json.dumps({"targets": [*HOSTS.values()], "features": features, "delete": True}))
+    write(
+        root / "rulesync.jsonc", None, json.dumps({"targets": [*HOSTS.values()], "features": features, "delete": True})
+    )
     return min((source / "subagents").iterdir())

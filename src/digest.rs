@@ -1,25 +1,40 @@
 //! Short content hashes, as the lock and the state store them.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use sha2::{Digest as _, Sha256};
 
 use crate::value::{self, Value};
 
+const DIGITS: usize = 24;
+
 /// The first 96 bits of a SHA-256, in hex.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Digest(String);
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Digest([u8; DIGITS]);
+
+/// Makes a digest from parts.
+#[derive(Default)]
+pub struct Hasher(Sha256);
+
+impl Hasher {
+    pub fn add(&mut self, bytes: impl AsRef<[u8]>) {
+        self.0.update(bytes);
+    }
+
+    pub fn finish(self) -> Digest {
+        let sum = self.0.finalize();
+        Digest(std::array::from_fn(|at| {
+            b"0123456789abcdef"[usize::from(sum[at / 2] >> (4 - at % 2 * 4) & 15)]
+        }))
+    }
+}
 
 impl Digest {
-    const DIGITS: usize = 24;
-
     pub fn of(bytes: impl AsRef<[u8]>) -> Self {
-        let mut hex = String::with_capacity(Self::DIGITS);
-        for byte in Sha256::digest(bytes).iter().take(Self::DIGITS / 2) {
-            let _ = write!(hex, "{byte:02x}");
-        }
-        Self(hex)
+        let mut hasher = Hasher::default();
+        hasher.add(bytes);
+        hasher.finish()
     }
 
     /// Ignores key order.
@@ -29,13 +44,45 @@ impl Digest {
 
     /// Reads our own form, or a whole SHA-256.
     pub fn parse(hex: &str) -> Option<Self> {
-        let start = hex.get(..Self::DIGITS)?;
-        hex.bytes().all(|byte| byte.is_ascii_hexdigit()).then(|| Self(start.to_owned()))
+        let start = hex.as_bytes().first_chunk()?;
+        hex.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(Self(*start))
+    }
+
+    pub fn as_str(&self) -> &str {
+        std::str::from_utf8(&self.0).unwrap_or_default()
     }
 }
 
 impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
+        f.pad(self.as_str())
+    }
+}
+
+impl fmt::Debug for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl Serialize for Digest {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
+
+impl<'de> Deserialize<'de> for Digest {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::parse(&String::deserialize(deserializer)?)
+            .ok_or_else(|| serde::de::Error::custom("not a digest"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn it_is_the_start_of_a_sha_256() {
+        // The first test vector of FIPS 180.
+        assert_eq!(super::Digest::of("abc").as_str(), "ba7816bf8f01cfea414140de");
     }
 }

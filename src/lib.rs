@@ -17,8 +17,12 @@ mod editor;
 mod embedded;
 mod finding;
 mod format;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzz;
 mod git;
 mod import;
+mod limits;
 mod lint;
 mod memory;
 mod outputs;
@@ -26,6 +30,7 @@ mod path;
 mod pattern;
 mod plan;
 mod portable;
+mod progress;
 mod project;
 mod report;
 mod runtime;

@@ -35,7 +35,7 @@ fn for_repository(tree: &Tree, config: &Config) -> Option<PathBuf> {
     let name = last
         .trim_end_matches(".git")
         .replace(|c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c), "-");
-    let folder = format!("{}-{:.8}", name.trim_matches(['.', '-']), Digest::of(&path).to_string());
+    let folder = format!("{}-{:.8}", name.trim_matches(['.', '-']), Digest::of(&path));
     Some(Home::find().ok()?.specs.join(LOCAL_FOLDER).join(FOLDER).join(folder))
 }
 

@@ -1,13 +1,16 @@
 //! Paths that cannot leave the project.
 
+use std::borrow::Borrow;
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 /// A path below the project root, with `/` separators, no `..` and no `.git`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(try_from = "String")]
-pub struct ProjectPath(String);
+pub struct ProjectPath(Arc<str>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PathError {
@@ -35,7 +38,7 @@ impl ProjectPath {
 
     /// For paths that are spelled out in this crate.
     pub fn fixed(path: &'static str) -> Self {
-        Self(path.to_owned())
+        Self(path.into())
     }
 
     pub fn new(text: &str) -> Result<Self, PathError> {
@@ -47,7 +50,7 @@ impl ProjectPath {
         if text.starts_with(['/', '\\']) || text == "~" || text.starts_with("~/") || has_drive {
             return Err(PathError::Outside);
         }
-        let mut path = self.0.clone();
+        let mut path = String::with_capacity(self.0.len() + text.len() + 1) + &self.0;
         for part in text.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
             if part == ".." {
                 return Err(PathError::Outside);
@@ -57,7 +60,7 @@ impl ProjectPath {
             if bare.eq_ignore_ascii_case(".git") || bare.eq_ignore_ascii_case("git~1") {
                 return Err(PathError::Git);
             }
-            if part.contains(char::is_control) {
+            if !part.bytes().all(|byte| matches!(byte, b' '..=b'~')) && part.contains(char::is_control) {
                 return Err(PathError::Unprintable);
             }
             if !path.is_empty() {
@@ -65,7 +68,7 @@ impl ProjectPath {
             }
             path.push_str(part);
         }
-        Ok(Self(path))
+        Ok(Self(path.into()))
     }
 
     pub fn as_str(&self) -> &str {
@@ -77,7 +80,11 @@ impl ProjectPath {
     }
 
     pub fn parent(&self) -> Self {
-        Self(self.0.rsplit_once('/').map_or("", |(parent, _)| parent).to_owned())
+        Self(self.parent_str().into())
+    }
+
+    pub fn parent_str(&self) -> &str {
+        self.0.rsplit_once('/').map_or("", |(parent, _)| parent)
     }
 
     /// The folders that it lies in, innermost first, and the root last.
@@ -104,7 +111,7 @@ impl ProjectPath {
 
     /// The rest of this path, if it is `folder` or lies inside it.
     pub fn below(&self, folder: &Self) -> Option<&str> {
-        let rest = self.0.strip_prefix(&folder.0)?;
+        let rest = self.0.strip_prefix(folder.as_str())?;
         if folder.is_root() || rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
     }
 
@@ -127,14 +134,21 @@ impl ProjectPath {
         })
     }
 
+    /// Equal for paths that Windows or macOS would take for one: in any case, and however accents are composed.
+    pub fn folded(&self) -> String {
+        if self.0.is_ascii() { self.0.to_ascii_lowercase() } else { self.0.to_lowercase().nfd().collect() }
+    }
+
     /// A part of the path that Windows or macOS could not check out.
     pub fn unportable_part(&self) -> Option<&str> {
         self.0.split('/').find(|part| {
-            let stem = part.split('.').next().unwrap_or_default().to_ascii_lowercase();
-            let numbered = matches!(stem.as_bytes(), [b'c', b'o', b'm', n] | [b'l', b'p', b't', n] if n.is_ascii_digit());
-            numbered
-                || matches!(stem.as_str(), "con" | "prn" | "aux" | "nul")
-                || part.contains(['<', '>', ':', '"', '|', '?', '*'])
+            let stem = part.split('.').next().unwrap_or_default().trim_end();
+            let is_one_of =
+                |stem: &str, names: &[&str]| names.iter().any(|name| stem.eq_ignore_ascii_case(name));
+            let port = stem.strip_suffix(|c: char| c.is_ascii_digit()).filter(|_| stem.len() == 4);
+            port.is_some_and(|port| is_one_of(port, &["com", "lpt"]))
+                || is_one_of(stem, &["con", "prn", "aux", "nul", "conin$", "conout$"])
+                || part.bytes().any(|byte| b"<>:\"|?*".contains(&byte))
                 || part.ends_with(['.', ' '])
                 || part.len() > 255
         })
@@ -146,6 +160,18 @@ impl TryFrom<String> for ProjectPath {
 
     fn try_from(text: String) -> Result<Self, PathError> {
         Self::new(&text)
+    }
+}
+
+impl Borrow<str> for ProjectPath {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Serialize for ProjectPath {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.0)
     }
 }
 

@@ -127,8 +127,17 @@ fn bind(parts: &[Part], text: &str, allows: &dyn Fn(&str, &str) -> bool) -> Opti
     match parts {
         [] => text.is_empty().then(Bindings::new),
         [Part::Text(literal), rest @ ..] => bind(rest, text.strip_prefix(literal.as_str())?, allows),
+        [.., Part::Text(last)] if !text.ends_with(last.as_str()) => None,
         [Part::Slot(name), rest @ ..] => {
-            let mut ends = text.char_indices().map(|(at, c)| at + c.len_utf8());
+            let next = match rest.first() {
+                Some(Part::Text(literal)) => literal.as_bytes().first(),
+                _ => None,
+            };
+            let can_end = |end: &usize| {
+                text.is_char_boundary(*end)
+                    && (text.as_bytes().get(*end) == next || (next.is_none() && !rest.is_empty()))
+            };
+            let mut ends = (1..=text.len()).filter(can_end);
             ends.find_map(|end| {
                 let (value, after) = text.split_at(end);
                 let mut bindings = bind(rest, after, allows).filter(|_| allows(name, value))?;

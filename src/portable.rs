@@ -6,7 +6,6 @@ use serde::Deserialize;
 
 use crate::embedded;
 use crate::finding::Level;
-use crate::format::yaml;
 use crate::pattern::Pattern;
 use crate::spec::Kind;
 use crate::table::Regex;
@@ -93,9 +92,8 @@ impl Loss {
 }
 
 fn load() -> Result<Portable, String> {
-    let text = embedded::text(&embedded::MAPPINGS, "portable.yaml").unwrap_or_default();
-    let value = yaml::parse_value(text).map_err(|error| error.detail)?;
-    serde_json::from_value(value).map_err(|error| error.to_string())
+    serde_json::from_str(embedded::table_json("portable").unwrap_or_default())
+        .map_err(|error| error.to_string())
 }
 
 fn word_for<'a>(words: &'a IndexMap<String, Vec<String>>, native: &str) -> Option<&'a str> {

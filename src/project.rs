@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
-use crate::config::{Config, Layout};
+use crate::config::{self, Config, Layout};
 use crate::finding::{Code, Finding, Level, OrReport, has_error};
 use crate::path::ProjectPath;
-use crate::spec::{self, Layer, Spec};
+use crate::spec::{self, Focus, Layer, Spec};
 use crate::table::{Catalog, Host, HostId, Release, Target, Templates, check};
 use crate::tree::Tree;
 
@@ -27,13 +27,20 @@ pub struct Project {
 impl Project {
     /// Invalid specs are reported and left out. Any other error gives no project.
     pub fn load(tree: Tree, added: &[String], findings: &mut Vec<Finding>) -> Option<Self> {
-        let mut project = Self::shared(tree, added, findings)?;
+        Self::focused(tree, added, &Focus::All, findings)
+    }
+
+    /// With only the specs in focus, and those that they need.
+    pub fn focused(tree: Tree, added: &[String], focus: &Focus, findings: &mut Vec<Finding>) -> Option<Self> {
+        let config = Config::load(&tree, findings)?;
+        let mut project =
+            Self::without_specs(tree, config, added, findings)?.with_specs(Layer::Project, focus, findings);
         let mut own = Vec::new();
         let config = project.config.personal(&project.tree, &mut own);
         let personal =
             config.and_then(|config| Self::without_specs(project.tree.again(), config, added, &mut own));
         let is_broken = has_error(&own);
-        project.personal = personal.map(|personal| personal.with_specs(Layer::Local, &mut own).into());
+        project.personal = personal.map(|personal| personal.with_specs(Layer::Local, focus, &mut own).into());
         // What holds for both was found twice, the second time perhaps in the wrong config.
         let in_config = |finding: &Finding| finding.spec.is_none().then(|| finding.message.clone());
         let known: HashSet<String> = findings.iter().filter_map(in_config).collect();
@@ -64,11 +71,24 @@ impl Project {
         added: &[String],
         findings: &mut Vec<Finding>,
     ) -> Option<Self> {
-        Some(Self::without_specs(tree, config, added, findings)?.with_specs(Layer::Project, findings))
+        Some(Self::without_specs(tree, config, added, findings)?.with_specs(
+            Layer::Project,
+            &Focus::All,
+            findings,
+        ))
     }
 
-    fn with_specs(self, top: Layer, findings: &mut Vec<Finding>) -> Self {
-        Self { specs: spec::load(&self.tree, &self.config, &self.catalog, top, findings), ..self }
+    fn with_specs(self, top: Layer, first: &Focus, findings: &mut Vec<Finding>) -> Self {
+        let mut focus = first.clone();
+        loop {
+            let mut faults = Vec::new();
+            let specs = spec::load(&self.tree, &self.config, &self.catalog, top, &focus, &mut faults);
+            let Some(wider) = focus.widened(first, &self.tree, &self.config, &specs) else {
+                findings.append(&mut faults);
+                return Self { specs, ..self };
+            };
+            focus = wider;
+        }
     }
 
     pub fn without_specs(
@@ -122,13 +142,12 @@ impl Project {
             personal: None,
         })
     }
+}
 
-    /// Whether a path is the config, a table or a template.
-    pub fn is_setup(&self, path: &ProjectPath) -> bool {
-        let folders = [".hostmap/mappings", ".hostmap/templates"].map(ProjectPath::fixed);
-        [&self.config, &self.seen().config].iter().any(|config| path.as_str() == config.source.name)
-            || folders.iter().any(|folder| path.below(folder).is_some())
-    }
+/// Whether a path is a config, a table or a template, a change to which can touch any spec.
+pub fn is_setup(path: &ProjectPath) -> bool {
+    let folders = [".hostmap/mappings", ".hostmap/templates"].map(ProjectPath::fixed);
+    config::is_file_name(path.as_str()) || folders.iter().any(|folder| path.below(folder).is_some())
 }
 
 /// The hosts behind names from the command line.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use once_cell::sync::Lazy;
+use once_cell::sync::{Lazy, OnceCell};
 use regex::{Captures, Regex};
 
 use crate::value::{Map, Value};
@@ -19,23 +19,80 @@ const ABOUT: [&str; 24] = [
     "SCOPE",
 ];
 
-/// Each finds a credential as its group `value`. The last knows tokens by their prefixes.
-static FORMS: Lazy<Vec<Regex>> = Lazy::new(|| {
+/// Finds a credential as its group `value`. Compiling it takes longer than most runs, so that waits for a text
+/// with one of its signs.
+struct Form {
+    /// In lower case, apart from those that count only in upper case.
+    signs: &'static [&'static str],
+    pattern: String,
+    compiled: OnceCell<Option<Regex>>,
+}
+
+const NAME_SIGNS: [&str; 21] = [
+    "token",
+    "secret",
+    "passw",
+    "passphrase",
+    "credential",
+    "authorization",
+    "cookie",
+    "apikey",
+    "accesskey",
+    "privatekey",
+    "_key",
+    "-key",
+    "_pat",
+    "-pat",
+    "_pass",
+    "-pass",
+    "pwd",
+    "_auth",
+    "-auth",
+    "PASS",
+    "PAT",
+];
+const TOKEN_SIGNS: [&str; 16] = [
+    "sk-",
+    "k_live_",
+    "k_test_",
+    "ghp_",
+    "gho_",
+    "ghu_",
+    "ghs_",
+    "ghr_",
+    "github_pat_",
+    "glpat-",
+    "xox",
+    "AKIA",
+    "AIza",
+    "npm_",
+    "hf_",
+    "eyJ",
+];
+
+/// The last knows tokens by their prefixes.
+static FORMS: Lazy<[Form; 7]> = Lazy::new(|| {
     let key = format!(r"{NAME}[\x22']?");
     let (tag, scheme) = ("(?:!literal +)?", "(?:(?i-u:bearer|basic|token) +)?");
+    let form = |signs, pattern| Form { signs, pattern, compiled: OnceCell::new() };
     [
-        format!(r"{key} *[:=] *{tag}\x22{scheme}(?<value>(?:[^\x22\\\n]|\\.){{4,}})\x22"),
-        format!(r"{key} *[:=] *{tag}'{scheme}(?<value>(?:[^'\n]|''){{4,}})'"),
-        format!(r"{key}(?:: *|=){tag}{scheme}(?<value>[^\s\x22'\[{{,&][^\s\x22',&\]}}]{{3,}})"),
-        format!(r"--{NAME}[\x22']?[,\s]+(?:- )?[\x22']?(?<value>[^\s\x22'$-][^\s\x22',\]]{{3,}})"),
-        r"://[^/\s:@]*:(?<value>[^/\s@$][^/\s@]*)@".to_owned(),
-        r"(?i-u:bearer) +(?<value>[A-Za-z0-9._~+/=-]{12,})".to_owned(),
-        r"(?-u:\b)(?<value>(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|npm_|hf_|eyJ)[A-Za-z0-9._-]{12,})".to_owned(),
+        form(&NAME_SIGNS, format!(r"{key} *[:=] *{tag}\x22{scheme}(?<value>(?:[^\x22\\\n]|\\.){{4,}})\x22")),
+        form(&NAME_SIGNS, format!(r"{key} *[:=] *{tag}'{scheme}(?<value>(?:[^'\n]|''){{4,}})'")),
+        form(&NAME_SIGNS, format!(r"{key}(?:: *|=){tag}{scheme}(?<value>[^\s\x22'\[{{,&][^\s\x22',&\]}}]{{3,}})")),
+        form(&NAME_SIGNS, format!(r"--{NAME}[\x22']?[,\s]+(?:- )?[\x22']?(?<value>[^\s\x22'$-][^\s\x22',\]]{{3,}})")),
+        form(&["://"], r"://[^/\s:@]*:(?<value>[^/\s@$][^/\s@]*)@".to_owned()),
+        form(&["bearer"], r"(?i-u:bearer) +(?<value>[A-Za-z0-9._~+/=-]{12,})".to_owned()),
+        form(&TOKEN_SIGNS, r"(?-u:\b)(?<value>(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|npm_|hf_|eyJ)[A-Za-z0-9._-]{12,})".to_owned()),
     ]
-    .iter()
-    .filter_map(|form| Regex::new(form).ok())
-    .collect()
 });
+
+impl Form {
+    /// `lower` is `text` in lower case.
+    fn for_text(&self, text: &str, lower: &str) -> Option<&Regex> {
+        let has_sign = self.signs.iter().any(|sign| lower.contains(sign) || text.contains(sign));
+        has_sign.then(|| self.compiled.get_or_init(|| Regex::new(&self.pattern).ok()).as_ref())?
+    }
+}
 
 /// Text that stands where a credential could, and is none.
 fn is_harmless(value: &str) -> bool {
@@ -87,7 +144,8 @@ fn is_about_one(found: &Captures) -> bool {
 
 /// Puts its `stand_in` where each credential is.
 pub fn replace<'a>(text: &'a str, stand_in: &mut dyn FnMut(&str) -> String) -> Cow<'a, str> {
-    FORMS.iter().fold(Cow::Borrowed(text), |text, form| {
+    let lower = text.to_ascii_lowercase();
+    FORMS.iter().filter_map(|form| form.for_text(text, &lower)).fold(Cow::Borrowed(text), |text, form| {
         let masked = form.replace_all(&text, |found: &Captures| match (found.get(0), found.name("value")) {
             (Some(all), Some(value)) if !is_harmless(value.as_str()) && !is_about_one(found) => {
                 let stand_in = stand_in(value.as_str());
@@ -105,7 +163,10 @@ pub fn is_token_in(text: &str) -> bool {
         let distinct: std::collections::HashSet<char> = token.chars().collect();
         token.len() >= 20 && distinct.len() >= 12 && token.contains(|c: char| c.is_ascii_digit())
     };
-    FORMS.last().is_some_and(|form| form.find_iter(text).any(|found| is_random(found.as_str())))
+    FORMS
+        .last()
+        .and_then(|form| form.for_text(text, text))
+        .is_some_and(|form| form.find_iter(text).any(|found| is_random(found.as_str())))
         || (text.contains("-----BEGIN") && text.contains("PRIVATE KEY-----"))
 }
 

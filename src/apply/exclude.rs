@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::writer::{Mode, write_for_git};
+use super::atomic::{Mode, write_for_git};
 use crate::config;
 use crate::finding::Fallible;
 use crate::path::ProjectPath;
 use crate::plan::{After, Plan};
 use crate::project::Project;
-use crate::tree::{Exclusions, Ignored, Tree};
+use crate::tree::{Exclusions, Ignored, Tree, ignored};
 
 /// The exclusions that stand while a plan is applied.
 pub struct Hidden {
@@ -22,11 +22,13 @@ impl Hidden {
     pub fn before(project: &Project, plan: &Plan) -> Fallible<Option<Self>> {
         let tree = &project.tree;
         let Some(mut exclusions) = tree.git().map(|git| Exclusions::of(&git)) else { return Ok(None) };
-        let mut ignored =
-            plan.changes.iter().fold(Ignored::new(tree), |ignored, change| match &change.after {
+        let mut ignored = plan.changes.iter().filter(|change| change.path.name() == ignored::FILE).fold(
+            Ignored::new(tree),
+            |ignored, change| match &change.after {
                 After::Bytes(bytes) => ignored.assuming(&change.path, &String::from_utf8_lossy(bytes)),
                 _ => ignored.assuming(&change.path, ""),
-            });
+            },
+        );
         let mut needed: BTreeSet<ProjectPath> =
             plan.private.iter().filter(|path| !ignored.file(path)).cloned().collect();
         let inputs = config::personal_inputs(tree, project.config.layout);

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::writer::{Mode, cannot_write, write_for_git};
+use super::atomic::{Mode, cannot_write, write_for_git};
 use crate::finding::{Code, Fallible, Finding};
 use crate::git::Repository;
 use crate::path::ProjectPath;

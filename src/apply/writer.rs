@@ -1,171 +1,119 @@
-//! Atomic changes to a project's files, under the process lock.
+//! Atomic changes to a project's files.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::{fs, io};
 
-use tempfile::NamedTempFile;
-
-use crate::finding::{Code, Fallible, Finding};
+use super::Turn;
+use super::atomic::{self, Contents, Mode, NewFile};
+use super::step::{Step, reach};
+use crate::finding::{Fallible, Finding};
 use crate::path::ProjectPath;
-use crate::plan::STATE_FOLDER;
+use crate::plan::After;
 use crate::tree::Tree;
 
 pub struct Writer<'a> {
     pub tree: &'a Tree,
-    /// Where files are written before they are moved into place.
-    staging: Option<PathBuf>,
-    /// The system releases it when the process ends, however it ends.
-    _lock: Option<File>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Mode {
-    /// That of the file being replaced, or the default.
-    Kept,
-    Executable(bool),
-}
-
-fn state_path(name: &str) -> ProjectPath {
-    ProjectPath::fixed(STATE_FOLDER).join(name).unwrap_or_default()
+    turn: Option<Turn>,
 }
 
 impl<'a> Writer<'a> {
     /// For new specs and configs, which no other run is writing.
     pub fn unlocked(tree: &'a Tree) -> Self {
-        Self { tree, staging: None, _lock: None }
+        Self { tree, turn: None }
     }
 
-    /// Whether a sync has ever written here, so that taking the lock creates nothing.
-    pub fn has_lock_file(tree: &Tree) -> bool {
-        tree.exists(&state_path("lock"))
-    }
-
-    /// Waits for any other run that is writing to this project.
-    pub fn locked(tree: &'a Tree) -> Fallible<Self> {
-        let (path, ignore) = (state_path("lock"), state_path(".gitignore"));
-        let (file, staging) =
-            (tree.absolute(&tree.confine(&path)?), tree.absolute(&tree.confine(&state_path("staging"))?));
-        let acquire = || {
-            fs::create_dir_all(&staging)?;
-            let lock = File::options().create(true).append(true).open(file)?;
-            lock.lock()?;
-            // What a killed run left behind.
-            for entry in fs::read_dir(&staging)?
-                .flatten()
-                .filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX))
-            {
-                fs::remove_file(entry.path())?;
-            }
-            io::Result::Ok(lock)
-        };
-        let lock = acquire().map_err(|error| Finding::io("lock", &path, error))?;
-        let writer = Self { tree, staging: Some(staging), _lock: Some(lock) };
-        if !tree.exists(&ignore) {
-            writer.write(&ignore, b"*\n")?;
-        }
-        Ok(writer)
+    /// Without a turn, waits for one.
+    pub fn locked(tree: &'a Tree, turn: Option<Turn>) -> Fallible<Self> {
+        Ok(Self { tree, turn: Some(turn.map_or_else(|| Turn::take(tree), Ok)?) })
     }
 
     pub fn create_folder(folder: &Path) -> io::Result<()> {
         fs::create_dir_all(folder)
     }
 
+    pub(super) fn staging(&self) -> Option<&Path> {
+        self.turn.as_ref().map(|turn| turn.staging.as_path())
+    }
+
     pub fn write(&self, path: &ProjectPath, bytes: &[u8]) -> Fallible<()> {
-        self.replace(path, Mode::Kept, &|file| file.write_all(bytes))
+        self.put(path, &NewFile::of(bytes, Mode::Kept))
     }
 
-    pub fn write_program(&self, path: &ProjectPath, bytes: &[u8]) -> Fallible<()> {
-        self.replace(path, Mode::Executable(true), &|file| file.write_all(bytes))
+    /// `None` for a removal.
+    pub(super) fn new_file<'c>(&self, after: &'c After) -> Fallible<Option<NewFile<'c>>> {
+        let copy = |from, mode| {
+            Fallible::Ok(NewFile {
+                contents: Contents::Of(self.tree.destination(from)?),
+                mode,
+                is_precious: false,
+            })
+        };
+        Ok(Some(match after {
+            After::Bytes(bytes) => NewFile::of(bytes, Mode::Kept),
+            After::Program(bytes) => NewFile::of(bytes, Mode::Executable(true)),
+            After::Copy(from) => copy(from, Mode::Executable(self.tree.is_executable(from)))?,
+            After::Restored(from) => NewFile { is_precious: true, ..copy(from, Mode::Copied)? },
+            After::Removed => return Ok(None),
+        }))
     }
 
-    pub fn copy(&self, from: &ProjectPath, to: &ProjectPath) -> Fallible<()> {
-        let source = self.tree.absolute(&self.tree.confine(from)?);
-        self.replace(to, Mode::Executable(self.tree.is_executable(from)), &|file| {
-            io::copy(&mut File::open(&source)?, file).map(drop)
-        })
+    fn put(&self, path: &ProjectPath, file: &NewFile) -> Fallible<()> {
+        self.put_if(path, file, &|| Ok(()))
     }
 
-    /// The copy is as private as the original, and on disk before this returns.
-    pub fn back_up(&self, from: &ProjectPath, to: &ProjectPath) -> Fallible<()> {
-        let source = self.tree.absolute(&self.tree.confine(from)?);
-        self.replace(to, Mode::Kept, &|file| {
-            let mut original = File::open(&source)?;
-            file.set_permissions(original.metadata()?.permissions())?;
-            io::copy(&mut original, file)?;
-            file.sync_all()
-        })
-    }
-
-    /// Also removes the folders that this leaves empty, unless a link leads to one.
-    pub fn remove(&self, path: &ProjectPath) -> Fallible<()> {
-        let mut real = self.tree.confine(path)?;
-        fs::remove_file(self.tree.absolute(&real)).map_err(|error| Finding::io("remove", path, error))?;
-        loop {
-            real = real.parent();
-            if real.is_root()
-                || (self.tree.home().is_some() && real.parent().is_root())
-                || self.tree.is_link_target(&real)
-                || fs::remove_dir(self.tree.absolute(&real)).is_err()
-            {
-                return Ok(());
-            }
-        }
-    }
-
-    fn replace(
+    /// `check` runs once the new file is ready, just before it takes the old one's place.
+    pub(super) fn put_if(
         &self,
         path: &ProjectPath,
-        mode: Mode,
-        fill: &dyn Fn(&mut File) -> io::Result<()>,
+        file: &NewFile,
+        check: &dyn Fn() -> Fallible<()>,
     ) -> Fallible<()> {
-        let written = replace(&self.tree.destination(path)?, self.staging.as_deref(), mode, fill);
-        written.map_err(|error| Finding::io("write", path, error).into())
+        let mut verdict = Ok(());
+        let written = file.replace_if(&self.tree.destination(path)?, self.staging(), &mut || {
+            verdict = check();
+            verdict.is_ok()
+        });
+        written.map_err(|error| Finding::io("write", path, error).into()).and(verdict)
     }
-}
 
-fn replace(
-    target: &Path,
-    staging: Option<&Path>,
-    mode: Mode,
-    fill: &dyn Fn(&mut File) -> io::Result<()>,
-) -> io::Result<()> {
-    let attempt = |staging: &Path| {
-        let mut file = temporary(staging, mode)?;
-        if let (Mode::Kept, Ok(old)) = (mode, fs::metadata(target)) {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        fill(file.as_file_mut())?;
-        file.persist(target).map(drop).map_err(|failure| failure.error)
-    };
-    let folder = target.parent().unwrap_or(target);
-    fs::create_dir_all(folder)?;
-    match attempt(staging.unwrap_or(folder)) {
-        Err(error) if error.kind() == ErrorKind::CrossesDevices => attempt(folder),
-        other => other,
+    /// The copy is as private as the original. It is on the disk, and so is the way to it, before this returns.
+    pub(super) fn back_up(&self, from: &ProjectPath, to: &ProjectPath) -> Fallible<()> {
+        self.put(
+            to,
+            &NewFile {
+                contents: Contents::Of(self.tree.destination(from)?),
+                mode: Mode::Copied,
+                is_precious: true,
+            },
+        )?;
+        to.folders().for_each(|folder| atomic::flush_folder(&self.tree.absolute(&folder)));
+        Ok(())
     }
-}
 
-/// For one of git's own files, which no project path can name.
-pub(super) fn write_for_git(file: &Path, mode: Mode, bytes: &[u8]) -> Fallible<()> {
-    replace(file, None, mode, &|file| file.write_all(bytes)).map_err(|error| cannot_write(file, &error))
-}
+    /// Also removes the folders that this leaves empty.
+    pub fn remove(&self, path: &ProjectPath) -> Fallible<()> {
+        let real = self.tree.confine(path)?;
+        let file = self.tree.absolute(&real);
+        reach(Step::Remove, &file)
+            .and_then(|()| fs::remove_file(&file))
+            .map_err(|error| Finding::io("remove", path, error))?;
+        self.prune(&real);
+        Ok(())
+    }
 
-pub(super) fn cannot_write(file: &Path, error: &io::Error) -> Box<Finding> {
-    let finding = Finding::error(Code::Io, format!("cannot write `{}`: {error}", file.display()));
-    finding.help("check its permissions, then run the command again").into()
-}
-
-const PREFIX: &str = ".hostmap-";
-
-#[cfg(unix)]
-fn temporary(folder: &Path, mode: Mode) -> io::Result<NamedTempFile> {
-    use std::os::unix::fs::PermissionsExt;
-    let bits = if matches!(mode, Mode::Executable(true)) { 0o777 } else { 0o666 };
-    tempfile::Builder::new().prefix(PREFIX).permissions(fs::Permissions::from_mode(bits)).tempfile_in(folder)
-}
-
-#[cfg(not(unix))]
-fn temporary(folder: &Path, _: Mode) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new().prefix(PREFIX).tempfile_in(folder)
+    /// Removes the empty folders above a path, unless a link leads to one.
+    pub(super) fn prune(&self, path: &ProjectPath) {
+        let is_root = |folder: &ProjectPath| {
+            folder.is_root() || (self.tree.home().is_some() && folder.parent().is_root())
+        };
+        let is_gone = |folder: &ProjectPath| {
+            let absolute = self.tree.absolute(folder);
+            reach(Step::Remove, &absolute).and_then(|()| fs::remove_dir(&absolute)).is_ok()
+                || !self.tree.exists(folder)
+        };
+        let is_own = |folder: &ProjectPath| {
+            self.tree.resolve(folder).as_ref() == Ok(folder) && !self.tree.is_link_target(folder)
+        };
+        path.folders().all(|folder| !is_root(&folder) && is_own(&folder) && is_gone(&folder));
+    }
 }

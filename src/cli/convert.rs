@@ -143,7 +143,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
                 || project
                     .tree
                     .source(&artifact.path)
-                    .is_ok_and(|source| source.is_none_or(|source| source.text == *text)))
+                    .is_ok_and(|source| source.is_none_or(|source| *source.text == **text)))
         {
             artifact.content = Content::Text { text: text.clone(), if_absent: false };
         }

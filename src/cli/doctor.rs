@@ -4,11 +4,12 @@ use serde_json::json;
 
 use super::flags::Scope;
 use super::{Session, Verdict};
-use crate::finding::{Code, Level};
+use crate::finding::{Code, Finding, Level};
 use crate::lint::lint;
 use crate::outputs::{self, Standing, Survey};
 use crate::report::{Tone, columns, count, paint, printable};
 use crate::runtime::{process, sandbox};
+use crate::spec::Focus;
 use crate::{doctor, value};
 
 const EXAMPLES: &str = "Examples:
@@ -36,7 +37,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     }
     let report = &mut session.report;
     let findings = &mut report.findings;
-    findings.extend(lint(project, &project.specs.iter().collect::<Vec<_>>()));
+    findings.extend(lint(project, &project.specs.iter().collect::<Vec<_>>(), &Focus::All));
     let is_conflict =
         |standing: &Standing| matches!(standing, Standing::Edited | Standing::Foreign | Standing::Damaged);
     let stale = survey.plan.changes.iter().filter(|change| !drift.get(&change.path).is_some_and(is_conflict));
@@ -49,9 +50,10 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     let number = |codes: &[Code]| {
         findings.iter().filter(|finding| finding.level > Level::Note && codes.contains(&finding.code)).count()
     };
+    let is_shared = |finding: &&Finding| finding.code == Code::Personal && finding.level == Level::Error;
     let checks = [
         ("drift", drift.len()),
-        ("strays", number(&[Code::Stray, Code::Personal])),
+        ("strays", number(&[Code::Stray]) + findings.iter().filter(is_shared).count()),
         ("doubles", number(&[Code::Double])),
         ("formatters", number(&[Code::Formatter])),
         ("releases", number(&[Code::HostRelease])),
@@ -68,7 +70,6 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         ]
     };
     report.say(columns(&checks.map(row)));
-    let steps = doctor::trust_steps(&survey);
     let (mut rows, mut hosts) = (
         vec![["host", "installed", "checked", "to do in the host"].map(|word| paint(Tone::Heading, word))],
         Vec::new(),
@@ -77,10 +78,9 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         let version =
             installed.iter().find(|(other, ..)| other.id == host.id).map(|(_, version, _)| version.clone());
         let checked = host.table.checked.release.as_ref().and_then(value::text);
-        let steps: Vec<&str> =
-            steps.iter().filter(|(id, _)| *id == host.id).map(|(_, step)| step.as_str()).collect();
+        let steps = Vec::from_iter(doctor::trust_steps(host, &survey));
         let [found, known] = [&version, &checked].map(|text| printable(text.as_deref().unwrap_or("-")));
-        rows.push([host.id.to_string(), found, known, printable(steps.first().unwrap_or(&""))]);
+        rows.push([host.id.to_string(), found, known, printable(steps.first().map_or("", String::as_str))]);
         rows.extend(
             steps.iter().skip(1).map(|step| [String::new(), String::new(), String::new(), printable(step)]),
         );

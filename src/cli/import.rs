@@ -50,7 +50,12 @@ pub struct Args {
 
 pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     args.scope.apply(session);
+    let _progress = session.progress();
     let tree = session.tree_or_here()?;
+    let own = tree.again();
+    let turn = session.turn(&own, !args.dry_run)?;
+    let writer = session.check(turn.map(|turn| Writer::locked(&own, Some(turn))).transpose())?;
+    session.check(writer.as_ref().map_or(Ok(()), apply::undo_unfinished_import))?;
     let findings = &mut session.report.findings;
     let catalog = Catalog::load(&tree, findings);
     let (all, named): (Vec<String>, Vec<String>) = args.hosts.iter().cloned().partition(|name| name == "all");
@@ -77,10 +82,6 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         return None;
     }
     let tree = &project.tree;
-    let writer = match !args.dry_run && Writer::has_lock_file(tree) {
-        true => Some(session.check(Writer::locked(tree))?),
-        false => None,
-    };
     let ledger = Ledger::load(tree, &mut session.report.findings);
     let ledger = session.check(ledger)?;
     let is_asked = |host: &&Host| {
@@ -117,12 +118,9 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     }
     session.report.changes(tree, &changes, args.diff);
     outcome.diffs.iter().for_each(|diff| session.report.output(&printable(diff)));
-    let save = ledger.with_import(&outcome.claims, specs).filter(|_| !outcome.claims.is_empty());
-    if !args.dry_run && (save.is_some() || !changes.is_empty()) {
-        let writer = session.check(writer.map_or_else(|| Writer::locked(tree), Ok))?;
-        let backups = session.check(apply::change_files(&writer, &changes, &[]))?;
-        // Only once the specs are safely written may sync replace what they came from.
-        session.check(save.map_or(Ok(()), |save| writer.write(&save.path, save.text.as_bytes())))?;
+    if !args.dry_run && !(outcome.claims.is_empty() && changes.is_empty()) {
+        let writer = session.check(writer.map_or_else(|| Writer::locked(tree, None), Ok))?;
+        let backups = session.check(apply::import(&writer, &changes, &ledger, &outcome.claims, specs))?;
         session.report.backups(backups.as_ref());
     }
     session.report.list(&changes, args.dry_run);
@@ -227,17 +225,14 @@ fn open(tree: Tree, hosts: &IndexSet<HostId>, findings: &mut Vec<Finding>) -> Op
 }
 
 fn change(tree: &Tree, path: &ProjectPath, after: After) -> Fallible<Option<Change>> {
-    let before = tree.read(path)?.map(|file| file.bytes);
-    let is_same = match &after {
-        After::Bytes(bytes) | After::Program(bytes) => before.as_ref() == Some(bytes),
-        After::Copy(from) | After::Restored(from) => before == tree.read(from)?.map(|file| file.bytes),
-        After::Removed => before.is_none(),
-    };
+    let before = tree.glance(path)?.map(|file| file.digest());
+    let is_same = before == after.digest(tree);
     let backup = if before.is_some() { Backup::InState } else { Backup::None };
     Ok((!is_same).then(|| Change {
         path: path.clone(),
         hosts: Vec::new(),
-        before: before.map(Digest::of),
+        before,
+        is_shared: true,
         after,
         backup,
     }))
@@ -248,7 +243,7 @@ fn changes(project: &Project, outcome: &Outcome) -> Fallible<Vec<Change>> {
         .drafts
         .iter()
         .filter(|(_, draft)| draft.is_changed())
-        .map(|(path, draft)| (path, After::Bytes(draft.bytes())));
+        .map(|(path, draft)| (path, After::Bytes(draft.bytes().into())));
     let copies = outcome.copies.iter().map(|(to, from)| (to, After::Copy(from.clone())));
     specs.chain(copies).filter_map(|(path, after)| change(&project.tree, path, after).transpose()).collect()
 }
@@ -263,7 +258,8 @@ fn config_change(project: &Project, hosts: &IndexSet<&HostId>) -> Fallible<Optio
         )?;
         // Specs that were there before any config went to every host, and still must.
         let is_wanted = project.tree.home().is_none() || project.specs.is_empty();
-        let new = change(&project.tree, &ProjectPath::fixed(config::FILE), After::Bytes(text.into()))?;
+        let new =
+            change(&project.tree, &ProjectPath::fixed(config::FILE), After::Bytes(text.as_bytes().into()))?;
         return Ok(new.filter(|_| is_wanted && project.config.layout == config::Layout::Native));
     };
     let (source, listed) = (&project.config.source, project.config.target_names());
@@ -283,6 +279,6 @@ fn config_change(project: &Project, hosts: &IndexSet<&HostId>) -> Fallible<Optio
     } else {
         yaml::print(&new, &|_| yaml::Style::Auto)
     };
-    Ok(change(&project.tree, &path, After::Bytes(source.encoding.encode(&text)))?
+    Ok(change(&project.tree, &path, After::Bytes(source.encoding.encode(&text).into()))?
         .map(|change| Change { backup: Backup::None, ..change }))
 }

@@ -34,12 +34,15 @@ use std::process::ExitCode;
 
 use clap::{ColorChoice, Parser, Subcommand};
 
-use crate::config;
+use crate::apply::Turn;
 use crate::finding::{Code, Fallible, Finding, Level, OrReport};
 use crate::project::Project;
 use crate::report::{Report, Style};
+use crate::spec::Focus;
+use crate::table::jail;
 use crate::tree::Tree;
 use crate::tree::home::Home;
+use crate::{config, progress};
 
 const EXAMPLES: &str = "Examples:
   hostmap -C demo init --demo      see it work in a new folder
@@ -131,6 +134,9 @@ enum Verb {
     /// Report to the mock in place of a hook or an MCP server
     #[command(hide = true)]
     StandIn(stand_in::Args),
+    /// Render a project's own templates for the process that started this one
+    #[command(name = jail::VERB, hide = true)]
+    TemplateJail,
 }
 
 /// Whether a command reached its goal, apart from any error or refusal among its findings.
@@ -195,11 +201,24 @@ impl Session {
 
     /// `added` names hosts to enable beside the configured ones.
     fn project(&mut self, added: &[String]) -> Option<Project> {
-        let tree = self.tree().or_report(&mut self.report.findings)?;
+        let tree = self.check(self.tree())?;
+        self.load(tree, added, &Focus::All)
+    }
+
+    fn load(&mut self, tree: Tree, added: &[String], focus: &Focus) -> Option<Project> {
         self.report.prefix = tree.git().map(|git| git.prefix).unwrap_or_default();
-        let project = Project::load(tree, added, &mut self.report.findings)?;
+        let project = Project::focused(tree, added, focus, &mut self.report.findings)?;
         self.report.accepted = Some(project.config.allow_lossy.listed.clone());
         Some(project)
+    }
+
+    fn progress(&self) -> progress::Shown {
+        progress::show(self.report.style != Style::Quiet)
+    }
+
+    /// A command that writes waits for its turn before it reads anything, so that it never applies an old plan.
+    fn turn(&mut self, tree: &Tree, writes: bool) -> Option<Option<Turn>> {
+        self.check(if writes { Turn::take_if_used(tree) } else { Ok(None) })
     }
 
     fn is_success(&self, verdict: Option<Verdict>) -> bool {
@@ -269,6 +288,7 @@ fn execute(cli: &Cli) -> (Report, bool) {
         Verb::Sandbox(args) => sandbox::run(&mut session, args),
         Verb::StandIn(args) => stand_in::run(&mut session, args),
         Verb::Verify(args) => verify::run(&mut session, args),
+        Verb::TemplateJail => jail::serve().ok().map(|()| Verdict::Pass),
         Verb::Table(verb) => table::run(&mut session, verb),
     };
     let is_success = session.is_success(verdict);

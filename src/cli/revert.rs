@@ -33,6 +33,7 @@ pub struct Args {
 
 pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     args.scope.apply(session);
+    let _progress = session.progress();
     let tree = session.check(session.tree())?;
     // The specs are not read, so that a broken one does not stand in the way.
     let findings = &mut session.report.findings;
@@ -40,7 +41,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         .and_then(|config| Project::without_specs(tree, config, &[], findings))?;
     findings.clear();
     let tree = &project.tree;
-    let writer = if args.dry_run { None } else { Some(session.check(Writer::locked(tree))?) };
+    let writer = if args.dry_run { None } else { Some(session.check(Writer::locked(tree, None))?) };
     let ledger = Ledger::load(tree, &mut session.report.findings);
     let mut ledger = session.check(ledger)?;
     ledger.release_taken();

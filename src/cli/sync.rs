@@ -6,13 +6,14 @@ use indexmap::IndexSet;
 
 use super::flags::{Format, Scope};
 use super::{Session, Verdict, check};
-use crate::apply::{self, Writer};
+use crate::apply::{self, Turn, Writer};
 use crate::digest::Digest;
-use crate::finding::{Code, Finding, Level, has_error};
+use crate::finding::{Code, Fallible, Finding, Level, has_error};
 use crate::outputs;
 use crate::plan::{self, Action, Ledger, OnConflict, Options, Plan, Selection};
 use crate::project::{self, Project};
 use crate::report::{self, Detail, Style, count};
+use crate::spec::Focus;
 use crate::table::HostId;
 use crate::translate::Artifact;
 use crate::tree::Revision;
@@ -123,19 +124,23 @@ fn watch(session: &mut Session, args: &Args) -> Option<Verdict> {
 
 fn once(session: &mut Session, args: &Args) -> Option<Verdict> {
     session.report.data("writes", Vec::<Value>::new());
+    let _progress = session.progress();
+    let tree = session.check(session.tree())?;
+    let turn = session.turn(&tree, args.writes())?;
     let project = match args.against {
         Some(revision) => match check::project_at(session, revision, &args.targets)? {
             Some(project) => project,
             None => return Some(Verdict::Pass),
         },
-        None => session.project(&args.targets)?,
+        None => session.load(tree, &args.targets, &Focus::All)?,
     };
     let findings = &mut session.report.findings;
     let selection = args.selection(project.seen(), findings);
     // In git's copy there is nothing to lose, so an edit is one more difference.
     let on_conflict = OnConflict::from_flags(args.force || args.against.is_some(), args.keep_edits);
     let options = Options { selection, ..Options::new(on_conflict, findings) };
-    let mut artifacts = outputs::all(&project, args.allow_lossy, findings);
+    let (mut artifacts, ledger) =
+        rayon::join(|| outputs::all(&project, args.allow_lossy, findings), || read_ledger(&project));
     let is_invalid = |finding: &Finding| finding.level == Level::Error && finding.code != Code::Unsupported;
     findings.retain(|finding| {
         is_invalid(finding) || finding.host.as_ref().is_none_or(|host| options.selection.has(host))
@@ -147,16 +152,25 @@ fn once(session: &mut Session, args: &Args) -> Option<Verdict> {
         session.report.say("Nothing was written.");
         return None;
     }
-    let plan = settle(session, args, &project, &artifacts, &options)?;
+    let plan = settle(session, args, &project, &artifacts, &options, turn, ledger)?;
     let hosts = project.seen().hosts.iter().map(|host| &host.id).filter(|id| options.selection.has(id));
     summarise(session, args, &plan, &HostId::join(hosts, ", "));
-    if args.check && !plan.changes.is_empty() {
-        if matches!(session.report.style, Style::Github | Style::Sarif) {
-            session.report.findings.extend(plan.changes.iter().map(outputs::out_of_date));
-        }
-        return Some(Verdict::Fail);
+    let has_drift = args.check && !plan.changes.is_empty();
+    if has_drift && matches!(session.report.style, Style::Github | Style::Sarif) {
+        session.report.findings.extend(plan.changes.iter().map(outputs::out_of_date));
     }
-    Some(Verdict::of_warnings(&session.report.findings, args.strict))
+    discard((project, artifacts, plan));
+    Some(if has_drift { Verdict::Fail } else { Verdict::of_warnings(&session.report.findings, args.strict) })
+}
+
+fn read_ledger(project: &Project) -> Fallible<(Ledger, Vec<Finding>)> {
+    let mut faults = Vec::new();
+    Ok((Ledger::load(&project.tree, &mut faults)?, faults))
+}
+
+/// Frees large values on another thread, which the end of the process does not wait for.
+fn discard(values: impl Send + 'static) {
+    rayon::spawn(|| drop(values));
 }
 
 /// Plans, and unless this is a preview, applies the plan.
@@ -166,26 +180,24 @@ fn settle(
     project: &Project,
     artifacts: &[Artifact],
     options: &Options,
+    turn: Option<Turn>,
+    first: Fallible<(Ledger, Vec<Finding>)>,
 ) -> Option<Plan> {
     let tree = &project.tree;
     // A first sync takes the lock only once it knows that it will write, so that one that stops leaves nothing.
-    let mut writer = match args.writes() && Writer::has_lock_file(tree) {
-        true => Some(session.check(Writer::locked(tree))?),
-        false => None,
-    };
-    let (ledger, mut plan) = loop {
-        let mut faults = Vec::new();
-        let ledger = session.check(Ledger::load(tree, &mut faults))?;
-        let mut plan = plan::plan(project, artifacts, &ledger, options);
-        plan.findings.append(&mut faults);
-        if writer.is_some() || !args.writes() || has_error(&plan.findings) {
-            break (ledger, plan);
+    let mut writer = session.check(turn.map(|turn| Writer::locked(tree, Some(turn))).transpose())?;
+    let (mut ledger, mut faults) = session.check(first)?;
+    let mut plan = plan::plan(project, artifacts, &ledger, options);
+    if writer.is_none() && args.writes() && !has_error(&plan.findings) {
+        writer = Some(session.check(Writer::locked(tree, None))?);
+        let now = session.check(read_ledger(project))?;
+        // Another first sync was quicker.
+        if now.0 != ledger {
+            (ledger, faults) = now;
+            plan = plan::plan(project, artifacts, &ledger, options);
         }
-        writer = Some(session.check(Writer::locked(tree))?);
-        if Ledger::load(tree, &mut faults).is_ok_and(|now| now == ledger) {
-            break (ledger, plan);
-        }
-    };
+    }
+    plan.findings.append(&mut faults);
     if args.check {
         plan.findings.extend(ledger.lock_fault(tree, &plan));
     }
@@ -209,6 +221,7 @@ fn settle(
         session.report.backups(backups.as_ref());
     }
     session.report.data("unchanged", plan.unchanged);
+    discard(ledger);
     Some(plan)
 }
 

@@ -8,10 +8,11 @@ use crate::finding::{Code, Finding, Level};
 use crate::lint::lint;
 use crate::outputs;
 use crate::path::ProjectPath;
-use crate::project::Project;
+use crate::project;
 use crate::report::{Detail, count};
-use crate::spec::Spec;
+use crate::spec::{Focus, Spec};
 use crate::translate::{self, Gate};
+use crate::tree::Tree;
 
 const EXAMPLES: &str = "Examples:
   hostmap validate                              check everything
@@ -38,6 +39,7 @@ pub struct Args {
 
 pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     session.report.detail = Detail::Everything;
+    let _progress = session.progress();
     args.scope.apply(session);
     Format::apply(args.format, session);
     let files: Vec<PathBuf> = args.files.iter().map(|file| session.directory.join(file)).collect();
@@ -45,16 +47,23 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     if let Some(folder) = files.first().and_then(|file| file.parent()).filter(|_| session.tree().is_err()) {
         session.directory = folder.to_owned();
     }
-    let whole = session.project(&[])?;
-    let project = whole.seen();
+    let tree = session.check(session.tree())?;
     let wanted: Vec<ProjectPath> = files
         .iter()
         .zip(&args.files)
-        .filter_map(|(file, given)| locate(session, project, file, given))
+        .filter_map(|(file, given)| locate(session, &tree, file, given))
         .collect();
-    // A change to the config or a table can touch any spec.
-    let is_whole = args.files.is_empty() || wanted.iter().any(|path| whole.is_setup(path));
-    let is_wanted = |path: &ProjectPath| is_whole || wanted.iter().any(|given| path.below(given).is_some());
+    let unknown = std::mem::take(&mut session.report.findings);
+    let focus = if args.files.is_empty() || wanted.iter().any(project::is_setup) {
+        Focus::All
+    } else {
+        Focus::On(wanted)
+    };
+    let whole = session.load(tree, &[], &focus);
+    session.report.findings.extend(unknown);
+    let whole = whole?;
+    let project = whole.seen();
+    let is_wanted = |path: &ProjectPath| focus.has(path);
     let is_chosen = |spec: &&Spec| is_wanted(&spec.path) || spec.assets.iter().any(is_wanted);
     let parents = project.specs.iter().filter_map(|spec| spec.parent.as_deref());
     let specs: Vec<&Spec> = project.specs.iter().filter(is_chosen).collect();
@@ -69,7 +78,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
             None => true,
         }
     });
-    if is_whole {
+    if focus == Focus::All {
         outputs::all(&whole, args.allow_lossy, findings);
     } else {
         let gate = Gate::new(project, args.allow_lossy);
@@ -77,7 +86,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
             translate::translate(project, specs, &gate, findings);
         }
     }
-    findings.extend([&specs, &parents].into_iter().flat_map(|specs| lint(project, specs)));
+    findings.extend([&specs, &parents].into_iter().flat_map(|specs| lint(project, specs, &focus)));
     for finding in findings.iter_mut().filter(|finding| finding.code == Code::Incomplete) {
         (finding.level, finding.effect) = (Level::Error, None);
     }
@@ -100,8 +109,8 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     Some(verdict)
 }
 
-fn locate(session: &mut Session, project: &Project, file: &Path, given: &Path) -> Option<ProjectPath> {
-    let path = project.tree.locate(file).ok().filter(|path| project.tree.exists(path));
+fn locate(session: &mut Session, tree: &Tree, file: &Path, given: &Path) -> Option<ProjectPath> {
+    let path = tree.locate(file).ok().filter(|path| tree.exists(path));
     let missing = || {
         Finding::error(Code::NotLoaded, format!("there is no `{}` in this project", given.display()))
             .help("check the path")

@@ -9,7 +9,8 @@ use indexmap::IndexSet;
 use crate::finding::{Code, Finding};
 use crate::outputs::Survey;
 use crate::project::Project;
-use crate::table::HostId;
+use crate::runtime::Runtime;
+use crate::table::{Host, Target};
 use crate::tree::Ignored;
 
 pub use self::releases::installed;
@@ -23,9 +24,12 @@ pub fn examine(project: &Project, survey: &Survey) -> Vec<Finding> {
     .concat()
 }
 
-/// What each host wants of its user before it takes this project's files.
-pub fn trust_steps(survey: &Survey) -> IndexSet<&(HostId, String)> {
-    survey.artifacts.iter().flat_map(|artifact| &artifact.notices).collect()
+/// What a host wants of its user before it takes this project's files.
+pub fn trust_steps(host: &Host, survey: &Survey) -> IndexSet<String> {
+    let runtime = Runtime::load(&Target { host: host.id.clone(), release: host.release.clone() });
+    let notices = survey.artifacts.iter().flat_map(|artifact| &artifact.notices);
+    let own = notices.filter(|(id, _)| *id == host.id).map(|(_, notice)| notice.clone());
+    runtime.into_iter().flat_map(|runtime| runtime.trust).chain(own).collect()
 }
 
 /// Outputs that git has, although it is told to ignore them.

@@ -77,10 +77,13 @@ fn is_cut(rest: &str) -> bool {
 /// Parses YAML keys; where that fails, key by key, taking prose as it stands. Also gives repeated keys.
 pub fn recover(text: &str, is_prose: IsProse) -> Result<(Map, Vec<String>), yaml::Error> {
     let strict = yaml::parse_map(text);
+    if strict.as_ref().is_err_and(|error| error.is_over_limit) {
+        return strict.map(|fields| (fields, Vec::new()));
+    }
     let cut = |line: &str| key_of(line).is_some_and(|(key, rest)| is_prose(key) && is_cut(rest));
     if let Ok(mut fields) = strict {
-        for (_, chunk) in chunks(text).into_iter().filter(|(_, chunk)| chunk.lines().next().is_some_and(cut))
-        {
+        let chunks = if text.contains('#') { chunks(text) } else { Vec::new() };
+        for (_, chunk) in chunks.into_iter().filter(|(_, chunk)| chunk.lines().next().is_some_and(cut)) {
             fields.extend(as_prose(&chunk));
         }
         return Ok((fields, Vec::new()));

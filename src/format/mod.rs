@@ -17,6 +17,7 @@ use serde::Deserialize;
 pub use source::Source;
 
 use crate::finding::Fallible;
+use crate::limits;
 use crate::path::ProjectPath;
 use crate::value::Map;
 
@@ -54,10 +55,14 @@ impl Format {
 
     /// The keys of a structured file. An empty file has none.
     pub fn parse(self, source: &Source) -> Fallible<Map> {
-        match self.judged_by(&source.text) {
+        let keys = match self.judged_by(&source.text) {
             Self::Toml => toml::parse(source),
             Self::Yaml => yaml::parse(source),
             Self::Json | Self::Markdown | Self::Script | Self::Text => json::parse(source),
+        }?;
+        match keys.values().any(|value| limits::is_too_deep(value, 1)) {
+            true => Err(limits::exceeded(&source.name, &limits::too_deep()).into()),
+            false => Ok(keys),
         }
     }
 

@@ -32,6 +32,9 @@ pub fn fenced_contents(text: &str) -> Option<String> {
 
 /// The offset and level of each `#` heading.
 fn headings(text: &str) -> Vec<(usize, usize)> {
+    // What follows the line of the last `#` cannot change what stands before it.
+    let last = memchr::memrchr(b'#', text.as_bytes());
+    let text = &text[..last.map_or(0, |at| text[at..].find('\n').map_or(text.len(), |end| at + end + 1))];
     let events = Parser::new(text).into_offset_iter();
     let found = events.filter_map(|(event, range)| match event {
         Event::Start(Tag::Heading { level, .. }) => Some((range.start, level as usize)),

@@ -1,5 +1,7 @@
 //! Text as people save it, and places in it.
 
+use std::borrow::Cow;
+
 use crate::finding::{Code, Fallible, Finding, Place, Spot};
 use crate::path::ProjectPath;
 
@@ -55,6 +57,16 @@ impl Source {
         Self { name: name.into(), text: text.into(), encoding: Encoding::default() }
     }
 
+    /// The text that [`Self::decode`] gives, without a copy where the bytes are that already.
+    pub fn text_of<'a>(path: &ProjectPath, bytes: &'a [u8]) -> Option<Cow<'a, str>> {
+        let is_plain = memchr::memchr2(b'\r', 0, bytes).is_none() && bytes.first().is_none_or(u8::is_ascii);
+        if is_plain {
+            std::str::from_utf8(bytes).ok().map(Cow::from)
+        } else {
+            Some(Self::decode(path, bytes).ok()?.text.into())
+        }
+    }
+
     pub fn decode(path: &ProjectPath, bytes: &[u8]) -> Fallible<Self> {
         let (charset, text) = match bytes {
             [0xef, 0xbb, 0xbf, rest @ ..] => (Charset::Utf8Bom, utf8(rest)),
@@ -108,14 +120,18 @@ impl Source {
         for key in keys.iter().map(K::as_ref).filter(|key| !key.is_empty()) {
             let start = if found == 0 { 0 } else { offset + self.text[offset..].find(':').unwrap_or(0) };
             let scope = self.text.get(start..end).unwrap_or_default();
-            let candidates = scope.match_indices(key).map(|(at, _)| start + at).filter(|at| {
-                let before = self.text[..*at].trim_end_matches(['"', '\'']);
-                let after = self.text[at + key.len()..].trim_start_matches(['"', '\'', ' ']);
-                after.starts_with(':')
-                    && before.chars().last().is_none_or(|c| c.is_whitespace() || "{,".contains(c))
-            });
+            let mut candidates =
+                memchr::memmem::find_iter(scope.as_bytes(), key).map(|at| start + at).filter(|at| {
+                    let before = self.text[..*at].trim_end_matches(['"', '\'']);
+                    let after = self.text[at + key.len()..].trim_start_matches(['"', '\'', ' ']);
+                    after.starts_with(':')
+                        && before.chars().last().is_none_or(|c| c.is_whitespace() || "{,".contains(c))
+                });
             // A direct child stands further left than a deeper key of the same name.
-            if let Some(at) = candidates.min_by_key(|at| self.column_of(*at)) {
+            let first = candidates.next();
+            let others =
+                candidates.take(if first.is_some_and(|at| self.column_of(at) == 0) { 0 } else { usize::MAX });
+            if let Some(at) = first.into_iter().chain(others).min_by_key(|at| self.column_of(*at)) {
                 (offset, end, found) = (at, self.end_of_value(at), found + 1);
             }
         }

@@ -196,13 +196,16 @@ impl<'a> Importer<'a> {
         let portable = tidy(&draft.body);
         let comes_back = |draft: &Draft| {
             let rendering = self.render(draft, item)?;
-            Ok::<_, Refusal>(tidy(&back::body(
-                &self.project.tree,
-                &rendering.body,
-                draft.kind,
-                &rendering.route.body,
-                &rendering.path,
-            )))
+            Ok::<_, Refusal>(
+                tidy(&back::body(
+                    &self.project.tree,
+                    &rendering.body,
+                    draft.kind,
+                    &rendering.route.body,
+                    &rendering.path,
+                ))
+                .into_owned(),
+            )
         };
         let plain = comes_back(draft)?;
         if plain == portable {

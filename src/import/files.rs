@@ -37,10 +37,10 @@ impl<'a> Importer<'a> {
         let is_generated =
             !claims.is_empty() || header::author(&String::from_utf8_lossy(bytes)) == Some(Author::Hostmap);
         match planned {
-            _ if plan::is_claimed(claims, path, bytes) => Standing::Settled,
+            _ if plan::is_claimed(claims, bytes) => Standing::Settled,
             Some((_, digest)) if digest == meaning::digest(path, bytes) => Standing::Settled,
             Some((text, digest)) if is_generated => {
-                Standing::Edited { planned: text.clone(), is_stale: self.is_stale(path, &digest) }
+                Standing::Edited { planned: text.to_string(), is_stale: self.is_stale(path, &digest) }
             }
             _ => Standing::Theirs,
         }
@@ -172,7 +172,7 @@ impl<'a> Importer<'a> {
         for asset in assets {
             let Ok(real) = self.project.tree.resolve(asset) else { continue };
             let to = asset.below(&hit.path.parent()).and_then(|inside| spec.path.parent().join(inside).ok());
-            let is_ours = |bytes: Vec<u8>| plan::is_claimed(self.ledger.claims(&real), &real, &bytes);
+            let is_ours = |bytes: Vec<u8>| plan::is_claimed(self.ledger.claims(&real), &bytes);
             let is_new =
                 !self.planned.contains_key(&real) && !self.project.tree.bytes(&real).is_some_and(is_ours);
             match to.filter(|_| spec.path.name().eq_ignore_ascii_case(spec::SKILL_FILE)) {
@@ -216,7 +216,7 @@ impl<'a> Importer<'a> {
             let Some(host) = hosts.iter().find(|host| artifact.hosts.contains(&host.id)) else { continue };
             let (Ok(Some(copy)), Ok(Some(original))) = (tree.read(path), tree.read(source)) else { continue };
             let claims = self.ledger.claims(path);
-            if copy.bytes != original.bytes && !plan::is_claimed(claims, path, &copy.bytes) {
+            if copy.bytes != original.bytes && !plan::is_claimed(claims, &copy.bytes) {
                 edited.push((
                     path.clone(),
                     source.clone(),

@@ -134,7 +134,7 @@ impl Importer<'_> {
         for hit in personal {
             if !tree
                 .bytes(&hit.real)
-                .is_some_and(|bytes| plan::is_claimed(self.ledger.claims(&hit.real), &hit.real, &bytes))
+                .is_some_and(|bytes| plan::is_claimed(self.ledger.claims(&hit.real), &bytes))
             {
                 self.leave(hit.path, "it holds your local specs; make any change in the specs themselves");
             }
@@ -172,7 +172,7 @@ impl Importer<'_> {
                     continue;
                 }
                 let claims = self.ledger.claims(&real);
-                let is_edited = |bytes: Vec<u8>| !plan::is_claimed(claims, &real, &bytes);
+                let is_edited = |bytes: Vec<u8>| !plan::is_claimed(claims, &bytes);
                 if claims.is_empty() {
                     self.leave(path, "no table reads it, so it stays where it is");
                 } else if claims.iter().all(|claim| claim.share == Share::File)

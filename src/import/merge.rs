@@ -174,7 +174,7 @@ impl<'a> Importer<'a> {
             return Ok(fences::merge(&texts));
         };
         let rendered = |draft: &Draft, version: &Version| {
-            self.render(draft, &version.item).map(|rendering| tidy(&rendering.body))
+            self.render(draft, &version.item).map(|rendering| tidy(&rendering.body).into_owned())
         };
         if versions.iter().all(|version| rendered(draft, version) == rendered(&version.draft, version)) {
             return Ok(draft.body.clone());

@@ -31,6 +31,7 @@ use crate::finding::{Code, Finding};
 use crate::outputs;
 use crate::path::ProjectPath;
 use crate::plan::{Claim, Ledger, Share};
+use crate::progress::{self, Stage};
 use crate::project::Project;
 use crate::spec::Spec;
 use crate::table::Host;
@@ -93,6 +94,7 @@ pub fn import(project: &Project, hosts: &[&Host], ledger: &Ledger, purpose: Purp
         variables: HashMap::new(),
         outcome: Outcome::default(),
     };
+    progress::begin(Stage::Importing, 0);
     // By name, so that the order of the arguments never matters.
     let mut hosts = hosts.to_vec();
     hosts.sort_by_key(|host| &host.id);

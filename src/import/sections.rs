@@ -110,12 +110,12 @@ impl<'a> Importer<'a> {
         let planned = match (standing, self.planned.get(real).map(|artifact| &artifact.content)) {
             (Standing::Edited { planned, is_stale }, _) => Some((planned, is_stale)),
             (_, Some(Content::Block { text, .. })) => {
-                Some((text.clone(), self.is_stale(real, &meaning::of_text(text))))
+                Some((text.to_string(), self.is_stale(real, &meaning::of_text(text))))
             }
             _ => None,
         };
         let digest = meaning::of_text(generated);
-        let is_intact = self.ledger.wrote_block(&digest)
+        let is_intact = self.ledger.wrote_block(real, &digest)
             || self.ledger.claims(real).iter().any(|claim| claim.digest == digest);
         let (planned, is_stale) =
             planned.map_or((Vec::new(), false), |(text, is_stale)| (file.split(&text), is_stale));

@@ -10,11 +10,11 @@ use rayon::prelude::*;
 
 use crate::finding::Finding;
 use crate::project::Project;
-use crate::spec::{Layer, Spec};
+use crate::spec::{Focus, Layer, Spec};
 
-pub fn lint(project: &Project, specs: &[&Spec]) -> Vec<Finding> {
+pub fn lint(project: &Project, specs: &[&Spec], focus: &Focus) -> Vec<Finding> {
     // Walking the project is for a run over all of it, not for a hook that passes one file.
-    let files = Lazy::new(|| (specs.len() == project.specs.len()).then(|| project.tree.walk()));
+    let files = Lazy::new(|| (*focus == Focus::All).then(|| project.tree.walk()));
     let one = |spec: &&Spec| {
         let found = [
             references::check(project, spec),

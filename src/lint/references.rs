@@ -6,19 +6,12 @@ use crate::finding::{Code, Finding, Level};
 use crate::path::ProjectPath;
 use crate::portable::PORTABLE;
 use crate::project::Project;
+use crate::spec::references::{self, Named, Way};
 use crate::spec::{Kind, SKILL_FILE, Spec};
 use crate::suggest;
 use crate::translate::tokens::{self, Token};
 use crate::value;
 
-/// The fields that name other specs.
-const NAMES: [(Kind, &str, Kind); 5] = [
-    (Kind::Agent, "skills", Kind::Skill),
-    (Kind::Agent, "mcpServers", Kind::Mcp),
-    (Kind::Skill, "agent", Kind::Agent),
-    (Kind::Command, "agent", Kind::Agent),
-    (Kind::Hook, "server", Kind::Mcp),
-];
 const SCRIPTS: [&str; 9] = ["sh", "bash", "py", "js", "mjs", "cjs", "ts", "rb", "ps1"];
 const DOCUMENTS: [&str; 6] = ["md", "txt", "json", "yaml", "yml", "toml"];
 
@@ -33,39 +26,22 @@ pub fn check(project: &Project, spec: &Spec) -> Vec<Finding> {
 }
 
 fn specs(project: &Project, spec: &Spec) -> Vec<Finding> {
-    let fields = NAMES.into_iter().filter(|(kind, ..)| *kind == spec.kind);
-    let named = fields.flat_map(|(_, key, kind)| {
-        value::strings(spec.fields.get(key)).into_iter().map(move |name| (kind, name, true))
-    });
-    let words = ["tools", "can", "disallowedTools", "allowed-tools", "allow", "ask", "deny", "match"];
-    let servers = words.into_iter().flat_map(|key| value::strings(spec.fields.get(key))).filter_map(|word| {
-        let server = word.strip_prefix("mcp__").or(word.strip_prefix("mcp:"))?.split("__").next()?;
-        (!server.contains('*')).then(|| (Kind::Mcp, server.to_owned(), false))
-    });
-    let check = |(kind, name, is_needed): (Kind, String, bool)| {
-        let known =
-            || project.specs.iter().filter(|other| other.kind == kind).map(|other| other.name.as_str());
-        let is_hosts = name.contains(':') || (kind == Kind::Agent && PORTABLE.host_agents.contains(&name));
-        if is_hosts || known().any(|other| other == name) {
-            return None;
-        }
-        let meant = suggest::nearest(&name, known());
+    let check = |named: Named| {
+        let is_hosts = named.name.contains(':')
+            || (named.kind == Kind::Agent && PORTABLE.host_agents.contains(&named.name));
         // A rule about a server's tools is as often meant for each person's own server.
-        let level = if is_needed || meant.is_some() || spec.kind == Kind::Agent {
-            Level::Warning
-        } else {
-            Level::Note
+        let level = |is_near| {
+            if is_near || named.way == Way::Field || spec.kind == Kind::Agent {
+                Level::Warning
+            } else {
+                Level::Note
+            }
         };
-        let noun = if kind == Kind::Mcp { "server".to_owned() } else { kind.to_string() };
-        let help = meant.map_or_else(
-            || format!("add it with `hostmap new {kind} {name}`"),
-            |meant| format!("did you mean `{meant}`?"),
-        );
-        let finding =
-            Finding::new(level, Code::UnknownReference, format!("there is no {noun} named `{name}`"));
-        Some(finding.at(spec.source.at_text(&name)).help(help))
+        named
+            .missing(spec, &project.specs, level)
+            .filter(|_| !is_hosts && !matches!(named.way, Way::Variable(_)))
     };
-    named.chain(servers).filter_map(check).collect()
+    references::named_in(spec).into_iter().filter_map(check).collect()
 }
 
 fn missing(project: &Project, spec: &Spec, noun: &str, written: &str, path: &ProjectPath) -> Option<Finding> {

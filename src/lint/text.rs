@@ -65,7 +65,8 @@ fn credentials(spec: &Spec) -> Vec<Finding> {
             .help("put it in the environment, and name the variable here")
     };
     if spec.kind.has_body() {
-        let lines = spec.source.text.lines().enumerate().filter(|(_, line)| secret::is_token_in(line));
+        let lines = secret::is_token_in(&spec.source.text).then(|| spec.source.text.lines().enumerate());
+        let lines = lines.into_iter().flatten().filter(|(_, line)| secret::is_token_in(line));
         return lines.map(|(index, _)| warning("this line").at(spec.source.at_line(index + 1, 1))).collect();
     }
     let commands =

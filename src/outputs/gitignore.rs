@@ -58,7 +58,7 @@ pub fn add(project: &Project, artifacts: &mut Vec<Artifact>) {
         held: false,
         executable: false,
         notices: Vec::new(),
-        content: Content::Block { text: text.collect(), format: Format::Text },
+        content: Content::Block { text: text.collect::<String>().into(), format: Format::Text },
     };
     if !project.config.is_unmanaged(file) {
         artifacts.insert(artifacts.partition_point(|artifact| artifact.path < block.path), block);

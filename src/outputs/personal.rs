@@ -33,7 +33,7 @@ impl<'a> Guard<'a> {
         {
             let planned = match tree.source(path)? {
                 Some(source) => block::split(&source)?.with(Some(text), Format::Text),
-                None => text.clone(),
+                None => text.to_string(),
             };
             ignored = ignored.assuming(path, &planned);
         }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::ledger::{Claim, Share};
 use super::retired::Leftover;
-use super::{After, Backup, Change, OnConflict, Planner};
+use super::{After, Backup, Change, OnConflict, Planner, file};
+use super::{Claim, Share};
 use crate::digest::Digest;
 use crate::finding::{Code, Finding, OrReport};
 use crate::format::Format;
@@ -28,6 +28,10 @@ pub struct Draft<'a> {
     pub neighbours: Option<BTreeSet<Digest>>,
     /// The addresses at which someone else's value makes way for ours.
     pub displaced: Vec<Vec<String>>,
+    /// Import took it over, and it stays as it is.
+    pub is_adopted: bool,
+    /// It was ours, and is gone already.
+    pub has_vanished: bool,
     pub findings: Vec<Finding>,
 }
 
@@ -39,23 +43,22 @@ pub enum Conflict {
 
 impl<'a> Draft<'a> {
     pub(super) fn new(planner: &'a Planner<'a>, path: &'a ProjectPath) -> Self {
+        let earlier = planner.ledger.claims(path);
         Self {
             planner,
             path,
-            earlier: planner.ledger.claims(path),
+            earlier,
             hosts: Vec::new(),
             is_planned: false,
             disk: None,
-            backup: if planner.ledger.claims(path).iter().any(|claim| claim.taken) {
-                Backup::InState
-            } else {
-                Backup::None
-            },
+            backup: if earlier.iter().any(|claim| claim.taken) { Backup::InState } else { Backup::None },
             change: None,
             claims: Vec::new(),
             kept: Vec::new(),
             neighbours: None,
             displaced: Vec::new(),
+            is_adopted: false,
+            has_vanished: false,
             findings: Vec::new(),
         }
     }
@@ -77,7 +80,9 @@ impl<'a> Draft<'a> {
         }
         let mut place = || {
             if !is_vacated {
-                self.disk = self.planner.project.tree.read(self.path)?;
+                let tree = &self.planner.project.tree;
+                let is_copy = matches!(artifact.content, Content::Copy(_));
+                self.disk = if is_copy { tree.glance(self.path)? } else { tree.read(self.path)? };
             }
             match &artifact.content {
                 Content::Text { text, .. } if artifact.executable => self.program(text),
@@ -110,15 +115,18 @@ impl<'a> Draft<'a> {
             return self;
         }
         let mut sweep = || {
-            self.disk = tree.read(self.path)?;
+            self.disk = tree.glance(self.path)?;
+            // A large file that is no copy of ours is a text, which has to be read.
+            let is_settled =
+                |file: &File| !file.is_streamed() || self.earlier.iter().any(|claim| file::has(claim, file));
+            if !self.disk.as_ref().is_none_or(is_settled) {
+                self.disk = tree.read(self.path).ok().flatten().or(self.disk.take());
+            }
             let has = |is_share: fn(&Share) -> bool| self.earlier.iter().any(|claim| is_share(&claim.share));
             if has(|share| share.address().is_some()) {
                 self.entries(&[], Format::of(self.path))
             } else if has(|share| *share == Share::Block)
-                && !self
-                    .disk
-                    .as_ref()
-                    .is_some_and(|file| super::is_claimed(self.earlier, self.path, &file.bytes))
+                && !self.disk.as_ref().is_some_and(|file| super::is_claimed(self.earlier, &file.bytes))
             {
                 self.block(None, Format::of(self.path))
             } else {
@@ -127,6 +135,21 @@ impl<'a> Draft<'a> {
             }
         };
         sweep().or_report(&mut self.findings);
+        self
+    }
+
+    /// Notes what follows from the decision, and lets the file's bytes go.
+    pub fn finish(mut self) -> Self {
+        let disk = self.disk.take();
+        let taken: Vec<&Claim> =
+            self.earlier.iter().filter(|claim| claim.taken && !self.kept.contains(claim)).collect();
+        // After a killed run, what is there may be our own replacement.
+        let is_theirs =
+            |file: &File| taken.iter().any(|claim| claim.share != Share::File || file::has(claim, file));
+        self.is_adopted = self.change.is_none() && disk.as_ref().is_some_and(is_theirs);
+        self.has_vanished =
+            !self.is_planned && disk.is_none() && self.kept.is_empty() && !self.earlier.is_empty();
+        self.displaced.extend(taken.iter().filter_map(|claim| claim.share.address()).map(<[_]>::to_vec));
         self
     }
 
@@ -141,16 +164,18 @@ impl<'a> Draft<'a> {
     }
 
     pub fn write(&mut self, after: After) {
-        if matches!((&after, &self.disk), (After::Bytes(new), Some(old)) if *new == old.bytes) {
+        if matches!((&after, &self.disk), (After::Bytes(new), Some(old)) if **new == *old.bytes && !old.is_streamed())
+        {
             return;
         }
-        let before = self.disk.as_ref().map(|file| Digest::of(&file.bytes));
+        let before = self.disk.as_ref().map(File::digest);
         self.change = Some(Change {
             path: self.path.clone(),
             hosts: self.hosts.clone(),
             before,
             after,
             backup: self.backup.clone(),
+            is_shared: false,
         });
     }
 
@@ -165,7 +190,8 @@ impl<'a> Draft<'a> {
             };
             project.tree.home().is_some() && own.any(leads_here)
         };
-        self.write(if is_empty && !is_linked() { After::Removed } else { After::Bytes(bytes) });
+        self.write(if is_empty && !is_linked() { After::Removed } else { After::Bytes(bytes.into()) });
+        self.change.iter_mut().for_each(|change| change.is_shared = true);
     }
 
     /// Reports something in the way, at `keys` in the file. True if the plan goes over it.

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use indexmap::IndexMap;
 
 use super::draft::Draft;
-use super::ledger::{Claim, Share};
 use super::{Backup, order};
+use super::{Claim, Share};
 use crate::digest::Digest;
 use crate::finding::{Code, Fallible, Finding};
 use crate::format::{Format, Source, conflict};
@@ -186,8 +186,7 @@ impl<'a> Draft<'a> {
 
     /// Whether the legacy tool wrote this value, which is then ours to replace.
     pub fn inherits(&self, document: &Map, at: &[String], value: &Value) -> bool {
-        let bytes = self.disk.as_ref().map_or(&[][..], |file| &file.bytes);
-        self.planner.legacy.wrote(self.path, bytes, document, at, value)
+        self.disk.as_ref().is_some_and(|file| self.planner.legacy.wrote(self.path, file, document, at, value))
     }
 
     pub fn report_remnant(&mut self, at: &[String]) {

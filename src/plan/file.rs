@@ -1,14 +1,17 @@
 //! Decides about a whole file, and about our block in a text file.
 
+use std::sync::Arc;
+
 use super::draft::{Conflict, Draft};
-use super::ledger::{Claim, Share};
 use super::retired::Leftover;
 use super::{After, Backup};
+use super::{Claim, Share};
 use crate::digest::Digest;
 use crate::finding::{Code, Fallible, Finding};
 use crate::format::header::{self, Author};
 use crate::format::{Format, Source, block, meaning};
 use crate::path::ProjectPath;
+use crate::tree::File;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Owner {
@@ -18,19 +21,18 @@ enum Owner {
     Other(Conflict),
 }
 
-/// The bytes as a checkout with `\n` line ends has them. Binary data has no lines.
-pub fn with_unix_lines(bytes: &[u8]) -> Vec<u8> {
-    if bytes.contains(&0) {
-        return bytes.to_vec();
-    }
-    let is_return = |at: usize| bytes.get(at..at + 2) == Some(b"\r\n");
-    bytes.iter().enumerate().filter(|(at, _)| !is_return(*at)).map(|(_, byte)| *byte).collect()
+/// Whether a claim is on this whole file, as it now is.
+pub fn has(claim: &Claim, file: &File) -> bool {
+    claim.share == Share::File
+        && (claim.digest == file.digest()
+            || claim.digest == file.unix_digest()
+            || (!file.is_streamed() && claim.digest == meaning::digest(&claim.path, &file.bytes)))
 }
 
-/// Whether one of the claims is on this whole file, as it now is.
-pub fn is_claimed(claims: &[Claim], path: &ProjectPath, bytes: &[u8]) -> bool {
-    let digests = [meaning::digest(path, bytes), Digest::of(bytes), Digest::of(with_unix_lines(bytes))];
-    claims.iter().any(|claim| claim.share == Share::File && digests.contains(&claim.digest))
+/// Whether one of a path's claims is on these very bytes.
+pub fn is_claimed(claims: &[Claim], bytes: &[u8]) -> bool {
+    let file = File::of(bytes.to_vec());
+    claims.iter().any(|claim| has(claim, &file))
 }
 
 impl Draft<'_> {
@@ -38,12 +40,14 @@ impl Draft<'_> {
         self.earlier.iter().any(|claim| claim.share == *share && claim.digest == *digest)
     }
 
-    fn owner(&self, bytes: &[u8]) -> Owner {
-        if is_claimed(self.earlier, self.path, bytes) || self.is_only_our_block(bytes) {
+    /// A missing file is as good as ours.
+    fn owner(&self) -> Owner {
+        let Some(file) = &self.disk else { return Owner::Us };
+        if self.earlier.iter().any(|claim| has(claim, file)) || self.is_only_our_block(&file.bytes) {
             return Owner::Us;
         }
-        let is_legacy = header::author(&String::from_utf8_lossy(bytes)) == Some(Author::Legacy);
-        match self.planner.legacy.is_unedited(self.path, bytes) {
+        let is_legacy = header::author(&String::from_utf8_lossy(&file.bytes)) == Some(Author::Legacy);
+        match self.planner.legacy.is_unedited(self.path, file) {
             Some(true) => Owner::Inherited,
             // Being listed with no sum is enough to be replaced, with a backup, and too little to be removed.
             None if is_legacy || (self.is_planned && self.planner.legacy.lists(self.path)) => {
@@ -66,7 +70,7 @@ impl Draft<'_> {
 
     /// Whether the file on disk may go. Arranges a backup where one is due.
     fn may_replace(&mut self) -> bool {
-        match self.disk.as_ref().map_or(Owner::Us, |file| self.owner(&file.bytes)) {
+        match self.owner() {
             Owner::Us => {}
             Owner::Inherited => self.backup = Backup::InState,
             Owner::Other(conflict) if self.overrules(conflict, &[]) => {}
@@ -88,10 +92,10 @@ impl Draft<'_> {
         self.claim(Share::File, digest, &self.hosts.clone());
     }
 
-    pub fn text(&mut self, text: &str, if_absent: bool) {
+    pub fn text(&mut self, text: &Arc<str>, if_absent: bool) {
         let digest = meaning::digest(self.path, text.as_bytes());
         let disk = self.disk.as_ref().map(|file| file.bytes.as_slice());
-        if if_absent && disk.is_some_and(|bytes| self.owner(bytes) == Owner::Other(Conflict::Foreign)) {
+        if if_absent && self.owner() == Owner::Other(Conflict::Foreign) {
             let finding =
                 Finding::note(Code::Kept, format!("kept `{}`, which hostmap did not write", self.path));
             return self.findings.push(finding.at(self.path));
@@ -110,7 +114,7 @@ impl Draft<'_> {
             self.keep_formatted(Share::File, found);
             is_equal = true;
         }
-        self.place(is_equal, digest, After::Bytes(text.into()));
+        self.place(is_equal, digest, After::Bytes(text.clone().into()));
     }
 
     /// A text that must be executable, on a system that has such a mode.
@@ -120,9 +124,9 @@ impl Draft<'_> {
         let (is_equal, lacks_mode) =
             (disk.is_some(), disk.is_some_and(|file| cfg!(unix) && !file.executable));
         if lacks_mode {
-            self.write(After::Program(text.into()));
+            self.write(After::Program(text.as_bytes().into()));
         }
-        self.place(is_equal, digest, After::Program(text.into()));
+        self.place(is_equal, digest, After::Program(text.as_bytes().into()));
     }
 
     /// If we wrote what is there and now plan something else, it is the spec's layout that has changed.
@@ -142,21 +146,17 @@ impl Draft<'_> {
     }
 
     pub fn copy(&mut self, from: &ProjectPath) -> Fallible<()> {
-        let source =
-            self.planner.project.tree.read(from)?.ok_or_else(|| Finding::io("read", from, "it is gone"))?;
-        let mut digest = Digest::of(&source.bytes);
+        let source = self.planner.source(from)?;
+        let mut digest = source.digest.clone();
         let Some(disk) = &self.disk else {
             self.place(false, digest, After::Copy(from.clone()));
             return Ok(());
         };
         // Line ends that git or an editor changed are no drift. A change to the source's own is.
-        let is_same = disk.bytes == source.bytes
-            || (self.has_claim(&Share::File, &digest)
-                && with_unix_lines(&disk.bytes) == with_unix_lines(&source.bytes));
-        if is_same && !self.has_claim(&Share::File, &digest) {
-            digest = Some(Digest::of(with_unix_lines(&source.bytes)))
-                .filter(|unix| self.has_claim(&Share::File, unix))
-                .unwrap_or(digest);
+        let is_known = self.has_claim(&Share::File, &digest);
+        let is_same = disk.digest() == digest || (is_known && disk.unix_digest() == source.unix_digest);
+        if is_same && !is_known && self.has_claim(&Share::File, &source.unix_digest) {
+            digest = source.unix_digest;
         }
         if is_same && disk.executable != source.executable {
             self.write(After::Copy(from.clone()));
@@ -170,8 +170,7 @@ impl Draft<'_> {
         if self.earlier.is_empty() {
             let author = header::author(&String::from_utf8_lossy(&disk.bytes));
             let is_ours = author == Some(Author::Hostmap) && leftover.host.is_some();
-            let is_inherited =
-                self.owner(&disk.bytes) == Owner::Inherited && !self.planner.options.keeps_legacy_files;
+            let is_inherited = self.owner() == Owner::Inherited && !self.planner.options.keeps_legacy_files;
             if !is_ours && !is_inherited {
                 return;
             }
@@ -192,8 +191,8 @@ impl Draft<'_> {
         let mut source = Source::decode(self.path, bytes)?;
         // A file that was generated whole, or that import took over, starts afresh.
         let was_whole =
-            block::split(&source)?.block.is_none() && self.owner(bytes) != Owner::Other(Conflict::Foreign);
-        if !bytes.is_empty() && (was_whole || is_claimed(self.earlier, self.path, bytes)) {
+            block::split(&source)?.block.is_none() && self.owner() != Owner::Other(Conflict::Foreign);
+        if !bytes.is_empty() && (was_whole || is_claimed(self.earlier, bytes)) {
             if !self.may_replace() {
                 return Ok(());
             }
@@ -222,7 +221,9 @@ impl Draft<'_> {
             };
             if present.map_or_else(
                 || text.is_some() && is_unmarked(),
-                |digest| Some(&digest) != wanted.as_ref() && !self.planner.ledger.wrote_block(&digest),
+                |digest| {
+                    Some(&digest) != wanted.as_ref() && !self.planner.ledger.wrote_block(self.path, &digest)
+                },
             ) && !self.overrules(Conflict::Edited, &[])
             {
                 self.keep_claims();

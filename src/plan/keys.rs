@@ -2,7 +2,7 @@
 
 use super::Backup;
 use super::draft::{Conflict, Draft};
-use super::ledger::{Claim, Share};
+use super::{Claim, Share};
 use crate::digest::Digest;
 use crate::translate::Entry;
 use crate::value::{self, Map, Value};

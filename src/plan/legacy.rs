@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use super::file::with_unix_lines;
 use crate::config::Layout;
 use crate::digest::Digest;
 use crate::path::ProjectPath;
 use crate::project::Project;
 use crate::table::Host;
+use crate::tree::File;
 use crate::value::{self, Map, Value};
 
 #[derive(Default)]
@@ -109,22 +109,22 @@ impl Legacy {
     }
 
     /// `None` if the records have no sum for the file.
-    pub fn is_unedited(&self, path: &ProjectPath, bytes: &[u8]) -> Option<bool> {
+    pub fn is_unedited(&self, path: &ProjectPath, file: &File) -> Option<bool> {
         let sum = self.outputs.get(path)?.as_ref()?;
-        Some(*sum == Digest::of(bytes) || *sum == Digest::of(with_unix_lines(bytes)))
+        Some(*sum == file.digest() || *sum == file.unix_digest())
     }
 
     /// Whether it wrote `value`, which stands at an address of `document` or in the list there.
     pub fn wrote(
         &self,
         path: &ProjectPath,
-        bytes: &[u8],
+        file: &File,
         document: &Map,
         at: &[String],
         value: &Value,
     ) -> bool {
         let Some(merged) = self.merged.get(path.as_str()) else {
-            return self.is_unedited(path, bytes) == Some(true);
+            return self.is_unedited(path, file) == Some(true);
         };
         merged.keys.iter().filter(|key| at.starts_with(&key.path)).any(|key| {
             value::get(document, &key.path).is_some_and(|whole| has_sum(whole, &key.sum))

@@ -6,9 +6,9 @@
 use std::collections::BTreeSet;
 
 use super::Backup;
+use super::Share;
 use super::draft::{Conflict, Draft};
 use super::entries::Spot;
-use super::ledger::Share;
 use crate::digest::Digest;
 use crate::value::{self, Map, Value};
 

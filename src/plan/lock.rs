@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::ledger::{Claim, Share, too_new};
+use super::state::too_new;
+use super::{Claim, Share};
 use crate::digest::Digest;
 use crate::finding::{Code, Fallible, Finding};
 use crate::format::Source;
@@ -17,7 +18,8 @@ const PREAMBLE: &str =
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Lock {
-    pub claims: BTreeSet<Claim>,
+    /// In order, and each once.
+    pub claims: Vec<Claim>,
     /// The paths inside conflict markers.
     pub disputed: BTreeSet<ProjectPath>,
     pub is_damaged: bool,
@@ -42,7 +44,7 @@ impl Lock {
         for (index, line) in source.text.lines().map(str::trim_end).enumerate() {
             if let Some(claim) = parse_claim(line) {
                 lock.disputed.extend(in_conflict.then(|| claim.path.clone()));
-                lock.claims.insert(claim);
+                lock.claims.push(claim);
             } else if let Some(format) = line.strip_prefix("format ").and_then(|number| number.parse().ok()) {
                 if format > FORMAT {
                     return Err(too_new(&path(), format).into());
@@ -58,7 +60,9 @@ impl Lock {
                 lock.is_damaged = true;
             }
         }
-        if let Some(at) = source.text.find("<<<<<<<") {
+        lock.claims.sort();
+        lock.claims.dedup();
+        if let Some(at) = lock.is_damaged.then(|| source.text.find("<<<<<<<")).flatten() {
             findings.push(
                 Finding::note(Code::DamagedFile, "the lock has a merge conflict, which sync settles")
                     .at(source.at_offset(at)),
@@ -84,12 +88,16 @@ fn parse_claim(line: &str) -> Option<Claim> {
     let hosts = columns.next()?.split(',').filter(|name| !name.is_empty()).map(HostId::new).collect();
     let digest = Digest::parse(columns.next()?)?;
     let share = columns.next()?;
-    let share: Share = serde_json::from_str(share).or_else(|_| serde_json::from_value(share.into())).ok()?;
+    let share = match share {
+        "file" => Share::File,
+        "block" => Share::Block,
+        other => serde_json::from_str(other).ok()?,
+    };
     Some(Claim { path, share, digest, hosts, taken: false })
 }
 
-pub fn print(claims: &BTreeSet<Claim>) -> String {
-    let line = |claim: &Claim| {
+pub fn print(claims: &[&Claim]) -> String {
+    let line = |claim: &&Claim| {
         let share = match serde_json::to_value(&claim.share).unwrap_or_default() {
             Value::String(word) => word,
             other => other.to_string(),
@@ -99,4 +107,13 @@ pub fn print(claims: &BTreeSet<Claim>) -> String {
     let mut lines: Vec<String> = claims.iter().map(line).collect();
     lines.sort();
     format!("{PREAMBLE}\nformat {FORMAT}\n{}", lines.concat())
+}
+
+#[cfg(any(test, fuzzing))]
+pub fn round_trips(text: &str) -> bool {
+    let parse = |text: &str| Lock::parse(&Source::new("", text), &mut Vec::new()).ok();
+    parse(text).is_none_or(|lock| {
+        parse(&print(&Vec::from_iter(&lock.claims)))
+            .is_some_and(|again| again.claims == lock.claims && !again.is_damaged)
+    })
 }

@@ -1,5 +1,6 @@
 //! Decides what must change on disk, and what is not ours to change. It writes nothing.
 
+mod claim;
 mod draft;
 mod entries;
 mod file;
@@ -11,27 +12,36 @@ mod lock;
 mod order;
 mod retired;
 pub mod revert;
+mod state;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 use indexmap::IndexSet;
+use once_cell::sync::OnceCell;
 use rayon::prelude::*;
 use serde::Serialize;
 
+pub use self::claim::{Claim, Share};
 use self::draft::Draft;
 pub use self::entries::merge_into_empty;
 pub use self::file::is_claimed;
 pub use self::keys::{is_borne_out, key_claim};
-pub use self::ledger::{Claim, Imported, Ledger, STATE_FOLDER, Share};
+pub use self::ledger::Ledger;
 use self::legacy::Legacy;
 pub use self::list::units;
 pub use self::lock::path as lock_path;
+#[cfg(any(test, fuzzing))]
+pub use self::lock::round_trips as lock_round_trips;
+pub use self::state::{Imported, STATE_FOLDER, Save};
 use crate::digest::Digest;
-use crate::finding::{Code, Finding};
+use crate::finding::{Code, Fallible, Finding};
 use crate::path::ProjectPath;
+use crate::progress::{self, Stage};
 use crate::project::Project;
 use crate::table::HostId;
-use crate::translate::Artifact;
+use crate::translate::{Artifact, Content};
+use crate::tree::Tree;
 
 /// What to do about a file or an entry that someone else wrote or edited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,17 +109,31 @@ pub struct Change {
     pub before: Option<Digest>,
     pub after: After,
     pub backup: Backup,
+    /// Whether the file holds what someone else wrote, too.
+    pub is_shared: bool,
 }
 
 #[derive(Debug)]
 pub enum After {
-    Bytes(Vec<u8>),
+    /// Shared with the artifact.
+    Bytes(Arc<[u8]>),
     /// The bytes of an executable file.
-    Program(Vec<u8>),
+    Program(Arc<[u8]>),
     Copy(ProjectPath),
     /// A backup, with all of its permissions.
     Restored(ProjectPath),
     Removed,
+}
+
+impl After {
+    /// That of the bytes that it leaves.
+    pub fn digest(&self, tree: &Tree) -> Option<Digest> {
+        match self {
+            Self::Bytes(bytes) | Self::Program(bytes) => Some(Digest::of(bytes)),
+            Self::Copy(from) | Self::Restored(from) => Some(tree.glance(from).ok()??.digest()),
+            Self::Removed => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -157,6 +181,8 @@ pub struct Plan {
     pub displaced: BTreeMap<ProjectPath, BTreeSet<Vec<String>>>,
     /// Files that import took over and that are right as they are. They are backed up all the same.
     pub adopted: Vec<ProjectPath>,
+    /// Files of ours that are gone already, and may have left an empty folder.
+    pub vanished: Vec<ProjectPath>,
     pub findings: Vec<Finding>,
 }
 
@@ -166,32 +192,67 @@ struct Planner<'a> {
     ledger: &'a Ledger,
     legacy: Legacy,
     options: &'a Options,
+    /// The files that are copied. Each is read once, however many hosts get it.
+    sources: HashMap<&'a ProjectPath, OnceCell<Fallible<Original>>>,
+}
+
+#[derive(Clone)]
+struct Original {
+    digest: Digest,
+    unix_digest: Digest,
+    executable: bool,
+}
+
+impl Planner<'_> {
+    fn source(&self, path: &ProjectPath) -> Fallible<Original> {
+        let read = || {
+            let file =
+                self.project.tree.glance(path)?.ok_or_else(|| Finding::io("read", path, "it is gone"))?;
+            Ok(Original {
+                digest: file.digest(),
+                unix_digest: file.unix_digest(),
+                executable: file.executable,
+            })
+        };
+        self.sources.get(path).map_or_else(read, |known| known.get_or_init(read).clone())
+    }
 }
 
 pub fn plan(project: &Project, artifacts: &[Artifact], ledger: &Ledger, options: &Options) -> Plan {
     let project = project.seen();
-    let planner = Planner { project, ledger, legacy: Legacy::load(project), options };
+    let copied = artifacts.iter().filter_map(|artifact| match &artifact.content {
+        Content::Copy(from) => Some((from, OnceCell::new())),
+        _ => None,
+    });
+    let planner =
+        Planner { project, ledger, legacy: Legacy::load(project), options, sources: copied.collect() };
     let planned: HashSet<&ProjectPath> = artifacts.iter().map(|artifact| &artifact.path).collect();
     let mut leftovers = retired::find(project);
-    for path in ledger.paths().chain(planner.legacy.outputs()) {
+    for path in ledger.paths().chain(planner.legacy.outputs()).filter(|path| !planned.contains(path)) {
         leftovers.entry(path.clone()).or_default();
     }
     leftovers.retain(|path, _| {
         !planned.contains(path) && !project.config.is_unmanaged(path) && !project.config.is_input(path)
     });
 
+    progress::begin(Stage::Planning, artifacts.len());
     let mut plan = Plan::default();
-    let sweep = |(path, leftover)| Draft::new(&planner, path).leftover(leftover);
+    let sweep = |(path, leftover)| Draft::new(&planner, path).leftover(leftover).finish();
     leftovers.par_iter().map(sweep).collect::<Vec<_>>().into_iter().for_each(|draft| plan.add(draft));
     let removed = plan.changes.iter().filter(|change| change.action() == Action::Delete);
     let removed: BTreeMap<String, ProjectPath> =
         removed.map(|change| (change.path.as_str().to_lowercase(), change.path.clone())).collect();
     let place = |artifact| {
         let artifact: &Artifact = artifact;
-        Draft::new(&planner, &artifact.path).artifact(artifact, is_vacated(project, &artifact.path, &removed))
+        progress::advance();
+        Draft::new(&planner, &artifact.path)
+            .artifact(artifact, is_vacated(project, &artifact.path, &removed))
+            .finish()
     };
     let mut notices = IndexSet::new();
-    for (artifact, draft) in artifacts.iter().zip(artifacts.par_iter().map(place).collect::<Vec<_>>()) {
+    // In batches, since a draft is large beside the little that the plan keeps of it.
+    let drafts = artifacts.chunks(4096).flat_map(|batch| batch.par_iter().map(place).collect::<Vec<_>>());
+    for (artifact, draft) in artifacts.iter().zip(drafts) {
         notices.extend(artifact.notices.iter().filter(|_| draft.change.is_some()));
         plan.unchanged += usize::from(draft.change.is_none() && !draft.claims.is_empty());
         plan.add(draft);
@@ -209,14 +270,11 @@ pub fn plan(project: &Project, artifacts: &[Artifact], ledger: &Ledger, options:
 
 impl Plan {
     fn add(&mut self, mut draft: Draft) {
-        let taken: Vec<&Claim> =
-            draft.earlier.iter().filter(|claim| claim.taken && !draft.kept.contains(claim)).collect();
-        if draft.change.is_none() && draft.disk.is_some() && !taken.is_empty() {
-            self.adopted.push(draft.path.clone());
+        self.adopted.extend(draft.is_adopted.then(|| draft.path.clone()));
+        if draft.has_vanished {
+            self.vanished.push(draft.path.clone());
         }
-        for at in
-            taken.iter().filter_map(|claim| claim.share.address()).map(<[_]>::to_vec).chain(draft.displaced)
-        {
+        for at in draft.displaced {
             self.displaced.entry(draft.path.clone()).or_default().insert(at);
         }
         self.changes.extend(draft.change);

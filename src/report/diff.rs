@@ -14,7 +14,7 @@ pub fn diff(tree: &Tree, change: &Change) -> String {
     let path = &change.path;
     let read = |path: &ProjectPath| tree.bytes(path);
     let new = match &change.after {
-        After::Bytes(bytes) | After::Program(bytes) => Some(bytes.clone()),
+        After::Bytes(bytes) | After::Program(bytes) => Some(bytes.to_vec()),
         After::Copy(from) | After::Restored(from) => read(from),
         After::Removed => None,
     };

@@ -99,7 +99,9 @@ impl Report {
     /// Records changes that are not yet applied.
     pub fn changes(&mut self, tree: &Tree, changes: &[Change], with_diffs: bool) {
         let mut writes = Vec::new();
-        for change in changes {
+        for change in
+            changes.iter().take(if with_diffs || self.style == Style::Json { usize::MAX } else { 0 })
+        {
             let mut write = json::change(change);
             if with_diffs {
                 let diff = diff::diff(tree, change);
@@ -127,8 +129,12 @@ impl Report {
 
     /// Findings go to standard error, and the rest to standard output. A closed pipe is no failure.
     pub fn print(self, is_success: bool) {
-        let findings: Vec<Finding> =
-            self.findings.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect();
+        let is_silent = self.style == Style::Quiet && is_success;
+        let mut findings = if is_silent { Vec::new() } else { self.findings };
+        let mut seen = std::collections::HashSet::with_capacity(findings.len());
+        let is_first: Vec<bool> = findings.iter().map(|finding| seen.insert(finding)).collect();
+        let mut is_first = is_first.into_iter();
+        findings.retain(|_| is_first.next() == Some(true));
         let for_programs = match self.style {
             Style::Json => {
                 Some(format!("{:#}\n", json::report(self.command, is_success, self.data, &findings)))
@@ -141,7 +147,6 @@ impl Report {
             let _ = std::io::stdout().write_all(text.as_bytes());
             return;
         }
-        let is_silent = self.style == Style::Quiet && is_success;
         let _ = anstream::stdout().write_all(self.output.as_bytes());
         if !is_silent {
             let _ = anstream::stderr()

@@ -16,6 +16,8 @@ use crate::table::HostId;
 const ROOMY: usize = 3;
 /// How many more places a group names before it only counts them.
 const NAMED: usize = 4;
+/// How much of a line is shown past the spot.
+const LINE: usize = 400;
 
 /// Which findings are spelled out. The rest are counted.
 #[derive(Debug)]
@@ -160,14 +162,16 @@ fn title(first: &Finding, group: &[&Finding]) -> String {
 
 /// The line to show. Where any value may be a credential, it stops after the key.
 fn visible_line(finding: &Finding, spot: &Spot) -> String {
+    // A line may be megabytes long.
+    let text: String = spot.text.chars().take(spot.column.min(LINE) + LINE).collect();
     let is_prose = finding.place.as_ref().is_some_and(|place| place.file.ends_with(".md"));
     let holds_values = finding.code == Code::LiteralSecret
         || (!is_prose && matches!(finding.code, Code::Syntax | Code::DamagedFile))
-        || (matches!(finding.spec, Some((Kind::Mcp, _))) && !spot.text.starts_with("type:"));
-    match spot.text.find([':', '=']).filter(|_| holds_values) {
-        Some(end) if end + 1 < spot.text.len() => printable(&format!("{} ...", &spot.text[..=end])),
-        None if holds_values && spot.text.contains(char::is_alphanumeric) => "...".to_owned(),
-        _ => printable(&spot.text),
+        || (matches!(finding.spec, Some((Kind::Mcp, _))) && !text.starts_with("type:"));
+    match text.find([':', '=']).filter(|_| holds_values) {
+        Some(end) if end + 1 < text.len() => printable(&format!("{} ...", &text[..=end])),
+        None if holds_values && text.contains(char::is_alphanumeric) => "...".to_owned(),
+        _ => printable(&text),
     }
 }
 

@@ -254,29 +254,3 @@ pub fn misspelt_tools(spec: &Spec, keys: &[&str]) -> Vec<Finding> {
     };
     keys.flat_map(|key| value::strings(spec.fields.get(*key))).filter_map(check).collect()
 }
-
-/// Finds `{{$AGENT:x}}` and `{{$SKILL:x}}` that name no spec.
-pub fn references(specs: &[Spec]) -> Vec<Finding> {
-    let known: HashSet<(Kind, &str)> = specs.iter().map(|spec| (spec.kind, spec.name.as_str())).collect();
-    let mut findings = Vec::new();
-    for (spec, (kind, opener)) in specs
-        .iter()
-        .flat_map(|spec| [(Kind::Agent, "{{$AGENT:"), (Kind::Skill, "{{$SKILL:")].map(|form| (spec, form)))
-    {
-        let names =
-            spec.body.match_indices(opener).filter(|(at, _)| !spec.body[..*at].ends_with('\\')).filter_map(
-                |(at, _)| Some(spec.body[at + opener.len()..].lines().next()?.split_once("}}")?.0),
-            );
-        for name in names.filter(|name| !known.contains(&(kind, name.trim()))) {
-            let others = specs.iter().filter(|other| other.kind == kind).map(|other| other.name.as_str());
-            let help = suggest::nearest(name, others).map_or_else(
-                || format!("add it with `hostmap new {kind} {name}`"),
-                |meant| format!("did you mean `{meant}`?"),
-            );
-            let finding =
-                Finding::error(Code::UnknownReference, format!("there is no {kind} named `{name}`"));
-            findings.push(spec.own(finding.at(spec.source.at_text(&format!("{opener}{name}"))).help(help)));
-        }
-    }
-    findings
-}

@@ -5,13 +5,15 @@ use std::collections::{BTreeMap, HashMap};
 use rayon::prelude::*;
 
 use super::read::{Found, read};
-use super::{Kind, Layer, Spec, check, layers};
+use super::{Focus, Kind, Layer, Spec, layers, references};
 use crate::config::Config;
 use crate::finding::{Code, Finding, Level, OrReport};
+use crate::limits;
 use crate::path::ProjectPath;
+use crate::progress::{self, Stage};
 use crate::suggest;
 use crate::table::Catalog;
-use crate::tree::Tree;
+use crate::tree::{Listing, Tree};
 
 pub const SKILL_FILE: &str = "SKILL.md";
 
@@ -26,11 +28,14 @@ pub fn load(
     config: &Config,
     catalog: &Catalog,
     top: Layer,
+    focus: &Focus,
     findings: &mut Vec<Finding>,
 ) -> Vec<Spec> {
-    let found = find_all(tree, config, Layer::Project, findings);
+    let found = find_all(tree, config, Layer::Project, focus, findings);
     findings.extend(misspelt_folders(tree, config));
+    progress::begin(Stage::Reading, found.len());
     let read_one = |found: Found| {
+        progress::advance();
         let mut findings = Vec::new();
         let source = tree.source(&found.path).or_report(&mut findings).flatten();
         (source.and_then(|source| read(tree, catalog, found, source, &mut findings)), findings)
@@ -43,25 +48,45 @@ pub fn load(
     drop_duplicates(&mut specs, findings);
     layers::add_builtins(&mut specs, tree, config, catalog, findings);
     if top == Layer::Local {
-        let found = find_all(tree, config, Layer::Local, findings);
+        let found = find_all(tree, config, Layer::Local, focus, findings);
         layers::add_local(&mut specs, found, tree, catalog, findings);
         drop_duplicates(&mut specs, findings);
     }
     specs.sort_by_key(|spec| spec.kind);
-    findings.extend(check::references(&specs));
+    findings.extend(references::check(&specs));
     specs
 }
 
-fn find_all(tree: &Tree, config: &Config, layer: Layer, findings: &mut Vec<Finding>) -> Vec<Found> {
+fn find_all(
+    tree: &Tree,
+    config: &Config,
+    layer: Layer,
+    focus: &Focus,
+    findings: &mut Vec<Finding>,
+) -> Vec<Found> {
     let path = config.source_in(layer, Kind::Instructions);
-    let instructions = Found { kind: Kind::Instructions, folders: String::new(), path, assets: Vec::new() };
-    let others =
-        Kind::in_folders().flat_map(|kind| find(tree, kind, &config.source_in(layer, kind), findings));
-    [instructions].into_iter().chain(others).collect()
+    let mut all = Vec::from_iter(focus.has(&path).then(|| Found {
+        kind: Kind::Instructions,
+        folders: String::new(),
+        path,
+        assets: Vec::new(),
+    }));
+    for kind in Kind::in_folders() {
+        let folder = config.source_in(layer, kind);
+        all.extend(find(kind, &folder, &focus.list(tree, kind, &folder), findings));
+        if all.len() > limits::SPECS {
+            let finding = limits::exceeded(
+                folder.as_str(),
+                &format!("brings the specs to more than {}", limits::SPECS),
+            );
+            findings.push(finding.help("move what is no spec out of it"));
+            return Vec::new();
+        }
+    }
+    all
 }
 
-fn find(tree: &Tree, kind: Kind, folder: &ProjectPath, findings: &mut Vec<Finding>) -> Vec<Found> {
-    let listing = tree.list(folder);
+fn find(kind: Kind, folder: &ProjectPath, listing: &Listing, findings: &mut Vec<Finding>) -> Vec<Found> {
     let is_skill_file =
         |path: &&ProjectPath| kind == Kind::Skill && path.name().eq_ignore_ascii_case(SKILL_FILE);
     let mut skills: BTreeMap<ProjectPath, Vec<ProjectPath>> =
@@ -69,7 +94,10 @@ fn find(tree: &Tree, kind: Kind, folder: &ProjectPath, findings: &mut Vec<Findin
     skills.remove(folder);
     // A `SKILL.md` inside another skill's folder is one of that skill's assets.
     let owner = |skills: &BTreeMap<ProjectPath, _>, path: &ProjectPath| {
-        path.folders().filter(|at| skills.contains_key(at)).last()
+        path.folders()
+            .take(if skills.is_empty() { 0 } else { usize::MAX })
+            .filter(|at| skills.contains_key(at))
+            .last()
     };
     for (path, why) in &listing.skipped {
         // Going on without a spec would remove its outputs. An asset can be done without.

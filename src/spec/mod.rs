@@ -3,10 +3,12 @@
 mod check;
 mod fence;
 mod fields;
+mod focus;
 pub mod globs;
 mod layers;
 mod load;
 mod read;
+pub mod references;
 
 use serde::{Deserialize, Serialize};
 use strum::IntoEnumIterator;
@@ -14,6 +16,7 @@ use strum::IntoEnumIterator;
 pub use self::check::misspelt_tools;
 pub use self::fence::{segments, text_for};
 pub use self::fields::{complete, normalise, split_tool};
+pub use self::focus::Focus;
 pub use self::load::{SKILL_FILE, is_litter, load};
 pub use self::read::{Found, parse, read};
 use crate::finding::{Finding, Place};

@@ -1,42 +1,13 @@
 //! Expressions and regular expressions in tables, each compiled once.
 
+use minijinja::Environment;
 use minijinja::value::Serde;
-use minijinja::{Environment, UndefinedBehavior};
 use once_cell::sync::{Lazy, OnceCell};
 use serde::Deserialize;
 
-use crate::value::Value;
-
-/// Far more steps than any real expression or template takes.
-const FUEL: u64 = 200_000;
-
-/// It has no access to files or to the process's environment, and it cannot run for ever.
-pub fn sandbox() -> Environment<'static> {
-    let mut environment = Environment::new();
-    environment.set_fuel(Some(FUEL));
-    environment.set_recursion_limit(64);
-    environment.set_undefined_behavior(UndefinedBehavior::Chainable);
-    environment.add_test("matching", |text: Option<String>, pattern: &str| {
-        let invalid = |error: regex::Error| {
-            minijinja::Error::new(minijinja::ErrorKind::InvalidOperation, error.to_string())
-        };
-        text.map_or(Ok(false), |text| is_match(pattern, &text).map_err(invalid))
-    });
-    environment
-}
-
-/// Matches against a pattern that is only known at run time, compiling it on first use.
-fn is_match(pattern: &str, text: &str) -> Result<bool, regex::Error> {
-    thread_local! {
-        static COMPILED: std::cell::RefCell<std::collections::HashMap<String, regex::Regex>> = Default::default();
-    }
-    COMPILED.with_borrow_mut(|compiled| {
-        if !compiled.contains_key(pattern) {
-            compiled.insert(pattern.to_owned(), regex::Regex::new(pattern)?);
-        }
-        Ok(compiled.get(pattern).is_some_and(|regex| regex.is_match(text)))
-    })
-}
+use super::engine::{Fault, sandbox};
+use super::jail::{self, Job};
+use crate::value::{Map, Value};
 
 static SANDBOX: Lazy<Environment<'static>> = Lazy::new(sandbox);
 
@@ -45,7 +16,8 @@ static SANDBOX: Lazy<Environment<'static>> = Lazy::new(sandbox);
 pub struct Expression {
     pub text: String,
     pub variables: Vec<String>,
-    compiled: minijinja::Expression<'static, 'static>,
+    /// `None` for one that could build a huge value, which runs in the jail.
+    compiled: Option<minijinja::Expression<'static, 'static>>,
 }
 
 impl TryFrom<String> for Expression {
@@ -53,30 +25,86 @@ impl TryFrom<String> for Expression {
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let compiled = SANDBOX.compile_expression_owned(text.clone())?;
-        Ok(Self { variables: compiled.undeclared_variables(false).into_iter().collect(), text, compiled })
+        let variables = compiled.undeclared_variables(false).into_iter().collect();
+        Ok(Self { variables, compiled: (!can_multiply(&text)).then_some(compiled), text })
+    }
+}
+
+/// An expression has no loop, so only these make a value many times larger than those it is given.
+fn can_multiply(text: &str) -> bool {
+    const FILTERS: [&str; 7] = ["replace", "indent", "format", "batch", "slice", "pprint", "tojson"];
+    let mut quote = None;
+    let is_code = |c: &char| {
+        quote = if quote == Some(*c) { None } else { quote.or(Some(*c).filter(|c| "'\"".contains(*c))) };
+        quote.is_none()
+    };
+    // With an escaped quote, this would not know where a text ends.
+    let code: String = if text.contains("\\'") || text.contains("\\\"") {
+        text.to_owned()
+    } else {
+        text.chars().filter(is_code).collect()
+    };
+    let joins = text.matches("join").count() + usize::from(code.contains("range"));
+    code.contains(['*', '%'])
+        || joins > 1
+        || FILTERS
+            .iter()
+            .any(|filter| code.contains(filter) || (code.contains("map") && text.contains(filter)))
+}
+
+/// Maps and lists that many evaluations read, each converted once.
+#[derive(Default)]
+pub struct Prepared(Vec<(String, OnceCell<minijinja::Value>)>);
+
+impl Prepared {
+    pub fn of(values: &Map) -> Self {
+        let large = values.iter().filter(|(_, value)| value.is_object() || value.is_array());
+        Self(large.map(|(name, _)| (name.clone(), OnceCell::new())).collect())
+    }
+
+    fn convert(&self, name: &str, value: &Value) -> minijinja::Value {
+        let convert = || minijinja::Value::from(Serde(value));
+        self.0
+            .iter()
+            .find(|(known, _)| known == name)
+            .map_or_else(convert, |(_, kept)| kept.get_or_init(convert).clone())
     }
 }
 
 impl Expression {
-    pub fn holds<'a>(&self, value_of: impl Fn(&str) -> Option<&'a Value>) -> Result<bool, minijinja::Error> {
-        self.evaluate(value_of).map(|value| value.is_true())
+    pub fn holds<'a>(&self, value_of: impl Fn(&str) -> Option<&'a Value>) -> Result<bool, Fault> {
+        self.holds_with(&Prepared::default(), value_of)
+    }
+
+    /// For a name that is `prepared`, `value_of` must always give the same value.
+    pub fn holds_with<'a>(
+        &self,
+        prepared: &Prepared,
+        value_of: impl Fn(&str) -> Option<&'a Value>,
+    ) -> Result<bool, Fault> {
+        self.evaluate(prepared, value_of).map(|value| value.is_true())
     }
 
     /// What is undefined is `null`.
-    pub fn value<'a>(&self, value_of: impl Fn(&str) -> Option<&'a Value>) -> Result<Value, minijinja::Error> {
-        self.evaluate(value_of).map(|value| serde_json::to_value(value).unwrap_or_default())
+    pub fn value<'a>(&self, value_of: impl Fn(&str) -> Option<&'a Value>) -> Result<Value, Fault> {
+        self.evaluate(&Prepared::default(), value_of)
+            .map(|value| serde_json::to_value(value).unwrap_or_default())
     }
 
     /// Only the variables that the expression names are looked up.
     fn evaluate<'a>(
         &self,
+        prepared: &Prepared,
         value_of: impl Fn(&str) -> Option<&'a Value>,
-    ) -> Result<minijinja::Value, minijinja::Error> {
-        let variables = self
-            .variables
-            .iter()
-            .filter_map(|name| Some((name.as_str(), minijinja::Value::from(Serde(value_of(name)?)))));
-        self.compiled.eval(minijinja::Value::from_pairs(variables))
+    ) -> Result<minijinja::Value, Fault> {
+        let known = self.variables.iter().filter_map(|name| Some((name.as_str(), value_of(name)?)));
+        let Some(compiled) = &self.compiled else {
+            let values: Map = known.map(|(name, value)| (name.to_owned(), value.clone())).collect();
+            let json = jail::run(&Job::Expression(self.text.clone()), &values)?;
+            return Ok(Serde(serde_json::from_str::<Value>(&json).unwrap_or_default()).into());
+        };
+        let variables = known.map(|(name, value)| (name, prepared.convert(name, value)));
+        Ok(compiled.eval(minijinja::Value::from_pairs(variables))?)
     }
 }
 

@@ -1,12 +1,13 @@
 //! The minijinja templates: the built-in ones, under those of the project.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, RwLock};
 
-use minijinja::syntax::SyntaxConfig;
-use minijinja::value::Serde;
-use minijinja::{AutoEscape, Environment};
+use minijinja::Environment;
+use once_cell::sync::OnceCell;
 
-use super::expression::sandbox;
+use super::engine::{self, Fault};
+use super::jail::{self, Job};
 use crate::finding::{Code, Fallible, Finding, OrReport, Place};
 use crate::format::Source;
 use crate::path::ProjectPath;
@@ -14,8 +15,9 @@ use crate::tree::Tree;
 use crate::{embedded, suggest};
 
 pub struct Templates {
-    environment: Environment<'static>,
+    environment: OnceCell<Environment<'static>>,
     own: HashMap<String, Source>,
+    variables: RwLock<HashMap<String, Arc<HashSet<String>>>>,
 }
 
 impl Templates {
@@ -27,59 +29,55 @@ impl Templates {
                 Some((path.below(&folder)?.to_owned(), tree.source(&path).or_report(findings)??))
             })
             .collect();
-        let mut environment = sandbox();
-        environment.set_auto_escape_callback(|_| AutoEscape::None);
-        environment.add_filter("shell_quote", shell_quote);
-        environment
-            .add_filter("json", |value: minijinja::Value| serde_json::to_string(&value).unwrap_or_default());
-        let mut syntax = SyntaxConfig::builder();
-        environment.set_syntax(
-            syntax
-                .trim_blocks(true)
-                .lstrip_blocks(true)
-                .keep_trailing_newline(true)
-                .build()
-                .unwrap_or_default(),
-        );
-        let sources = own.clone();
-        environment.set_loader(move |name| {
-            let text = sources.get(name).map(|source| source.text.as_str());
-            Ok(text.or_else(|| embedded::text(&embedded::TEMPLATES, name)).map(str::to_owned))
-        });
-        Self { environment, own }
+        Self { environment: OnceCell::new(), own, variables: RwLock::default() }
+    }
+
+    fn own_texts(&self) -> HashMap<String, String> {
+        self.own.iter().map(|(name, source)| (name.clone(), source.text.clone())).collect()
+    }
+
+    fn environment(&self) -> &Environment<'static> {
+        self.environment.get_or_init(|| engine::for_templates(self.own_texts()))
+    }
+
+    /// The variables that a built-in template reads. One of the project's may read any, through another.
+    pub fn reads(&self, name: &str) -> Option<Arc<HashSet<String>>> {
+        let known = self.variables.read().ok()?.get(name).cloned();
+        known.or_else(|| {
+            let template =
+                self.environment().get_template(name).ok().filter(|_| !self.own.contains_key(name))?;
+            let names = Arc::new(template.undeclared_variables(false));
+            self.variables.write().ok()?.insert(name.to_owned(), names.clone());
+            Some(names)
+        })
     }
 
     /// Fails if a template is missing or does not compile.
     pub fn check(&self, name: &str) -> Fallible<()> {
-        self.environment.get_template(name).map(drop).map_err(|error| self.explain(name, &error))
+        self.environment().get_template(name).map(drop).map_err(|error| self.explain(name, error.into()))
     }
 
+    /// No built-in template includes another, so only the project's own need the jail.
     pub fn render(&self, name: &str, values: &impl serde::Serialize) -> Fallible<String> {
-        self.environment
-            .get_template(name)
-            .and_then(|template| template.render(Serde(values)))
-            .map_err(|error| self.explain(name, &error))
+        let text = match self.own.contains_key(name) {
+            true => jail::run(&Job::Template { name: name.to_owned(), own: self.own_texts() }, values),
+            false => engine::render(self.environment(), name, values),
+        };
+        text.map_err(|fault| self.explain(name, fault))
     }
 
-    fn explain(&self, name: &str, error: &minijinja::Error) -> Box<Finding> {
-        let detail = error.detail().map_or_else(|| error.kind().to_string(), str::to_owned);
-        let source = self.own.get(error.name().unwrap_or(name));
-        let place = source.map(|source| source.at_line(error.line().unwrap_or(1), 1));
+    fn explain(&self, name: &str, fault: Fault) -> Box<Finding> {
+        let source = self.own.get(fault.name.as_deref().unwrap_or(name));
+        let place = source.map(|source| source.at_line(fault.line.unwrap_or(1), 1));
         let built_in = embedded::TEMPLATES.files().filter_map(|file| file.path().to_str());
-        let help = match error.kind() {
-            minijinja::ErrorKind::TemplateNotFound => {
-                suggest::help(name, self.own.keys().map(String::as_str).chain(built_in))
+        let finding = match fault.is_missing {
+            true => Finding::error(Code::InvalidTable, format!("there is no template `{name}`"))
+                .help(suggest::help(name, self.own.keys().map(String::as_str).chain(built_in))),
+            false => {
+                Finding::error(Code::InvalidTable, format!("the template `{name}` fails: {}", fault.detail))
+                    .help("correct the template")
             }
-            _ => "correct the template".to_owned(),
         };
-        let finding = Finding::error(
-            Code::InvalidTable,
-            match error.kind() {
-                minijinja::ErrorKind::TemplateNotFound => format!("there is no template `{name}`"),
-                _ => format!("the template `{name}` fails: {detail}"),
-            },
-        )
-        .help(help);
         finding.at(place.unwrap_or(Place { file: format!("templates/{name}"), spot: None })).into()
     }
 }

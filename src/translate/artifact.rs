@@ -1,5 +1,7 @@
 //! What a path should hold.
 
+use std::sync::Arc;
+
 use super::entries::Layer;
 use crate::format::Format;
 use crate::path::ProjectPath;
@@ -49,14 +51,14 @@ impl Origin {
 #[derive(Debug, PartialEq)]
 pub enum Content {
     Text {
-        text: String,
+        text: Arc<str>,
         if_absent: bool,
     },
     /// The bytes and mode of another file of the project.
     Copy(ProjectPath),
     /// Our part of a text file.
     Block {
-        text: String,
+        text: Arc<str>,
         format: Format,
     },
     /// Our parts of a structured file.

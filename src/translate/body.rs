@@ -36,6 +36,9 @@ struct Text {
 impl Text {
     /// Applies edits that are in order and do not overlap. Gives where each new text lies.
     fn edit(&mut self, edits: &[Edit]) -> Vec<Range<usize>> {
+        if edits.is_empty() {
+            return Vec::new();
+        }
         let mut edited = String::with_capacity(self.text.len());
         let mut landed = Vec::new();
         let mut done = 0;
@@ -121,8 +124,8 @@ impl Renderer<'_, '_> {
     /// Fills `{{$NAME}}` with what all the readers agree on.
     fn variables(&mut self, text: &str) -> Vec<Edit> {
         let mut edits = Vec::new();
-        for (start, opener) in text.match_indices("{{$").filter(|(start, _)| !text[..*start].ends_with('\\'))
-        {
+        let openers = memchr::memmem::find_iter(text.as_bytes(), "{{$").map(|start| (start, "{{$"));
+        for (start, opener) in openers.filter(|(start, _)| !text[..*start].ends_with('\\')) {
             let inside = text[start + opener.len()..].lines().next().and_then(|line| line.split_once("}}"));
             let Some((inside, _)) = inside.filter(|(inside, _)| !inside.contains('{')) else { continue };
             let range = start..start + opener.len() + inside.len() + 2;

@@ -3,7 +3,6 @@
 use indexmap::IndexMap;
 
 use super::piece::{Part, Piece};
-use super::record::Record;
 use super::{Context, Gate, Job, losses};
 use crate::finding::{Code, Finding, Level};
 use crate::path::ProjectPath;
@@ -132,8 +131,7 @@ fn arrivals<'j, 'a>(
 /// `<directory>` stands only for a folder that the spec is for, and never for another host's own.
 fn is_read(job: &Job, rule: &AlsoReads, path: &ProjectPath) -> bool {
     let is_for = |folder: &String| {
-        let record = job.spec.map(|spec| Record::of(job.context, spec)).unwrap_or_default();
-        record
+        job.record()
             .get("directories")
             .map(value::items)
             .unwrap_or_default()
@@ -159,8 +157,7 @@ fn in_own_entry_point<'j, 'a>(jobs: &'j [Job<'a>], job: &Job) -> Option<&'j Piec
 
 fn holds(job: &Job, expression: &Expression) -> bool {
     let context: &Context = job.context;
-    let record = job.spec.map(|spec| Record::of(context, spec)).unwrap_or_default();
-    expression.holds(|name| context.globals.get(name).or_else(|| record.get(name))).unwrap_or(false)
+    expression.holds(|name| context.globals.get(name).or_else(|| job.record().get(name))).unwrap_or(false)
 }
 
 /// Text must be the same text, with the same keys. A hook must not run twice whatever that costs.

@@ -18,12 +18,8 @@ pub fn successor<'a>(context: &Context<'a>, spec: &Spec, key: &str) -> Option<&'
             && other.filter.admits(&context.host.id)
             && other.fields.contains_key(key)
     };
-    context
-        .project
-        .specs
-        .iter()
-        .rfind(is_rival)
-        .filter(|_| spec.kind == Kind::Environment && key != "description")
+    (spec.kind == Kind::Environment && key != "description")
+        .then(|| context.project.specs.iter().rfind(is_rival))?
 }
 
 pub fn replaced_fields(context: &Context, spec: &Spec) -> Vec<Finding> {

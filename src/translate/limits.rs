@@ -23,6 +23,7 @@ fn measure(text: &str, unit: Unit) -> usize {
     match unit {
         Unit::Bytes => text.len(),
         Unit::Characters => text.chars().count(),
+        Unit::Tokens if text.is_ascii() => text.len().div_ceil(4),
         Unit::Tokens => text.chars().map(|c| if c.is_ascii() { 1 } else { 4 }).sum::<usize>().div_ceil(4),
     }
 }
@@ -42,7 +43,7 @@ fn expanded<'t>(tree: &Tree, piece: &Piece, text: &'t str) -> Cow<'t, str> {
 }
 
 /// `pieces` are all that make up one file, whose text is `text`.
-pub fn usage<'a>(tree: &Tree, pieces: &'a [Piece<'a>], text: &str) -> Vec<Usage<'a>> {
+pub fn usage<'a>(tree: &Tree, pieces: &[&'a Piece<'a>], text: &str) -> Vec<Usage<'a>> {
     let mut usages: Vec<Usage> = Vec::new();
     for piece in pieces {
         for name in piece.route.limits.iter().chain(piece.case.into_iter().flat_map(|case| &case.limits)) {

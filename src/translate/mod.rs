@@ -29,6 +29,8 @@ pub use self::artifact::{Artifact, Content, Entry, Origin};
 pub use self::entries::spread;
 pub use self::environment::COMMAND_PARTS;
 pub use self::losses::Gate;
+#[cfg(any(test, fuzzing))]
+pub use self::permissions::exercise as exercise_permissions;
 pub use self::permissions::{Effect, normal_form};
 use self::piece::{Part, Piece};
 use self::record::Record;
@@ -39,9 +41,10 @@ use crate::finding::{Code, Fallible, Finding, Level, OrReport, has_error};
 use crate::format::{Format, yaml};
 use crate::memory;
 use crate::path::ProjectPath;
+use crate::progress::{self, Stage};
 use crate::project::Project;
 use crate::spec::{Kind, Layer, Spec};
-use crate::table::{Host, HostId, Route, Scope};
+use crate::table::{Host, HostId, Prepared, Route, Scope};
 use crate::value::{Map, Value};
 
 /// One host of one project.
@@ -50,6 +53,7 @@ struct Context<'a> {
     host: &'a Host,
     /// The values that every expression and template can read.
     globals: Map,
+    prepared: Prepared,
 }
 
 /// What one host made of one spec, or of no spec.
@@ -58,17 +62,28 @@ struct Job<'a> {
     spec: Option<&'a Spec>,
     pieces: Vec<Piece<'a>>,
     findings: Vec<Finding>,
+    record: once_cell::unsync::OnceCell<Box<Record>>,
 }
 
 impl<'a> Job<'a> {
     fn run(context: &'a Context<'a>, spec: Option<&'a Spec>, gate: &Gate) -> Self {
         let mut findings = Vec::new();
-        let pieces = match spec {
-            Some(spec) => context.spec(spec, &mut findings),
-            None => context.once(&mut findings),
+        let record = spec
+            .filter(|spec| spec.filter.admits(&context.host.id))
+            .map(|spec| Box::new(Record::of(context, spec)));
+        let pieces = match (spec, &record) {
+            (Some(spec), Some(record)) => context.spec(spec, record, &mut findings),
+            (Some(_), None) => Vec::new(),
+            (None, _) => context.once(&mut findings),
         };
         gate.weigh(&mut findings);
-        let mut job = Self { context, spec, pieces, findings };
+        let mut job = Self {
+            context,
+            spec,
+            pieces,
+            findings,
+            record: record.map_or_else(Default::default, Into::into),
+        };
         let is_refused = job.is_refused();
         job.pieces.iter_mut().for_each(|piece| piece.held = is_refused);
         job
@@ -83,6 +98,11 @@ impl<'a> Job<'a> {
         let mut findings = vec![spec.own(losses::personal(context.host, &barred.path))];
         gate.weigh(&mut findings);
         Self { findings, ..parent.unwrap_or(Self { pieces: Vec::new(), ..job }) }
+    }
+
+    fn record(&self) -> &Record {
+        self.record
+            .get_or_init(|| self.spec.map(|spec| Record::of(self.context, spec)).unwrap_or_default().into())
     }
 
     fn is_refused(&self) -> bool {
@@ -112,12 +132,14 @@ pub fn translate_personal(
     findings: &mut Vec<Finding>,
 ) -> Vec<Artifact> {
     let contexts: Vec<Context> = project.hosts.iter().map(|host| Context::new(project, host)).collect();
+    progress::begin(Stage::Translating, specs.len());
     let local_contexts = once_cell::sync::Lazy::new(|| {
         let hosts = project.hosts.iter().map(|host| host.local.as_deref().unwrap_or(host));
         hosts.map(|host| Context::new(project, host)).collect::<Vec<_>>()
     });
     let for_all_hosts = |spec| {
         let spec: Option<&Spec> = spec;
+        progress::advance();
         let mut jobs: Vec<Job> = match spec.filter(|spec| spec.layer == Layer::Local) {
             None => contexts.iter().map(|context| Job::run(context, spec, gate)).collect(),
             Some(spec) => {
@@ -127,6 +149,7 @@ pub fn translate_personal(
             }
         };
         doubles::settle(&mut jobs, gate);
+        jobs.iter_mut().for_each(|job| drop(job.record.take()));
         jobs
     };
     let subjects: Vec<Option<&Spec>> = [None].into_iter().chain(specs.iter().copied().map(Some)).collect();
@@ -134,7 +157,8 @@ pub fn translate_personal(
     let lacks_a_deny =
         |job: &&Job| job.is_refused() && job.spec.is_some_and(|spec| spec.kind == Kind::Settings);
     let unguarded: Vec<&HostId> = jobs.iter().filter(lacks_a_deny).map(|job| &job.context.host.id).collect();
-    let mut pieces = Vec::new();
+    let mut pieces = Vec::with_capacity(jobs.iter().map(|job| job.pieces.len()).sum());
+    findings.reserve(jobs.iter().map(|job| job.findings.len()).sum());
     for mut job in jobs {
         findings.append(&mut job.findings);
         pieces.append(&mut job.pieces);
@@ -170,7 +194,9 @@ pub fn render<'a>(
 ) -> Result<Rendering<'a>, Vec<Finding>> {
     let context = Context::new(project, host);
     let mut findings = Vec::new();
-    let mut pieces = context.spec(spec, &mut findings);
+    let is_meant = spec.filter.admits(&host.id);
+    let mut pieces =
+        if is_meant { context.spec(spec, &Record::of(&context, spec), &mut findings) } else { Vec::new() };
     pieces.retain(|piece| !piece.route.extra && !matches!(piece.part, Part::Copy(_)));
     let order = pieces
         .iter()
@@ -227,21 +253,17 @@ impl<'a> Context<'a> {
             ("stores".to_owned(), memory::value(&project.tree, &project.config)),
             ("tiers".to_owned(), project.config.models.iter().filter_map(described).collect()),
         ]);
-        Self { project, host, globals }
+        Self { project, host, prepared: Prepared::of(&globals), globals }
     }
 
-    fn spec(&'a self, spec: &'a Spec, findings: &mut Vec<Finding>) -> Vec<Piece<'a>> {
-        if !spec.filter.admits(&self.host.id) {
-            return Vec::new();
-        }
-        let record = Record::of(self, spec);
+    fn spec(&'a self, spec: &'a Spec, record: &Record, findings: &mut Vec<Finding>) -> Vec<Piece<'a>> {
         let mut tally = losses::Tally::default();
         let mut pieces = Vec::new();
         let mut own = Vec::new();
         for (order, route) in
             self.host.table.routes.values().enumerate().filter(|(_, route)| route.kind == Some(spec.kind))
         {
-            let mut run = Run::new(self, Some(spec), &record, route, order);
+            let mut run = Run::new(self, Some(spec), record, route, order);
             let made = run.all();
             if !route.extra {
                 tally.add(&run, &made);
@@ -249,17 +271,20 @@ impl<'a> Context<'a> {
             pieces.extend(made.unwrap_or_default());
             own.append(&mut run.findings);
         }
-        if let Some(reason) = tally.left_out(self.host, spec, &record) {
+        if let Some(reason) = tally.left_out(self.host, spec, record) {
             own.retain(|finding| {
                 finding.level >= Level::Refusal || matches!(finding.code, Code::Unsupported | Code::LeftOut)
             });
             own.extend(reason.finding());
             pieces.clear();
         } else if !has_error(&own) {
-            own.extend(tally.losses(self.host, spec, &record));
+            own.extend(tally.losses(self.host, spec, record));
             own.extend(environment::replaced_fields(self, spec));
         }
         findings.extend(own.into_iter().map(|finding| spec.own(finding.host(&self.host.id))));
+        // Thousands of these are kept at once.
+        pieces.shrink_to_fit();
+        findings.shrink_to_fit();
         pieces
     }
 

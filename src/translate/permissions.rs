@@ -265,3 +265,12 @@ impl Run<'_, '_> {
         self.report_permission(origin, rule, finding);
     }
 }
+
+/// Takes a text as a rule, as a protected path and as ignore patterns.
+#[cfg(any(test, fuzzing))]
+pub fn exercise(text: &str) {
+    let rules = crate::spec::normalise(crate::spec::Kind::Settings, "deny", &text.into());
+    let protected = serde_json::json!({ "paths": [text] });
+    let fields = Map::from_iter([("deny".to_owned(), rules.into()), ("protected".to_owned(), protected)]);
+    std::hint::black_box((of_settings(&fields), protected_pattern(&fields), of_patterns(text)));
+}

@@ -142,13 +142,12 @@ impl Record {
     }
 
     /// The fields and derived values, for a template.
-    pub fn values(&self) -> Map {
+    pub fn values(&self) -> impl Iterator<Item = (&str, &Value)> {
         self.fields
-            .clone()
-            .into_iter()
-            .chain(self.derived.clone())
-            .chain([("x".to_owned(), self.x.clone())])
-            .collect()
+            .iter()
+            .chain(&self.derived)
+            .map(|(name, value)| (name.as_str(), value))
+            .chain([("x", &self.x)])
     }
 
     /// The fields that reach the host when this value does.

@@ -69,7 +69,11 @@ impl<'a, 'r> Run<'a, 'r> {
 
     pub fn get(&self, name: &str) -> Option<&Value> {
         let local = self.locals.iter().rev().find_map(|locals| locals.get(name));
-        let global = || value::get(&self.context.globals, &name.split('.').collect::<Vec<_>>());
+        let global = || {
+            let mut keys = name.split('.');
+            let top = self.context.globals.get(keys.next()?)?;
+            keys.try_fold(top, |value, key| value.get(key))
+        };
         local.or_else(global).or_else(|| self.record.get(name)).filter(|value| !value.is_null())
     }
 
@@ -81,11 +85,10 @@ impl<'a, 'r> Run<'a, 'r> {
     pub fn holds(&mut self, when: Option<&Expression>) -> Result<bool, Skip> {
         let Some(when) = when else { return Ok(true) };
         // An expression cannot spell `agent-only`.
-        let verdict = when.holds(|name| self.get(name).or_else(|| self.get(&name.replace('_', "-"))));
-        verdict.map_err(|error| {
-            let detail = error.detail().map_or_else(|| error.kind().to_string(), str::to_owned);
-            self.table_fault(format!("`{}` fails: {detail}", when.text))
-        })
+        let respelled = |name: &str| name.contains('_').then(|| self.get(&name.replace('_', "-")))?;
+        let verdict =
+            when.holds_with(&self.context.prepared, |name| self.get(name).or_else(|| respelled(name)));
+        verdict.map_err(|fault| self.table_fault(format!("`{}` fails: {}", when.text, fault.detail)))
     }
 
     pub fn table_fault(&mut self, what: String) -> Skip {
@@ -277,6 +280,12 @@ impl<'a, 'r> Run<'a, 'r> {
             }
         }
         parts.extend(self.copies.drain(..).map(|(to, from)| (to, Part::Copy(from))));
+        for (path, _) in parts
+            .iter()
+            .filter(|(path, part)| matches!(part, Part::Copy(_)) && path.unportable_part().is_some())
+        {
+            self.confine(path.as_str())?;
+        }
         let (host, spec, order, effect) = (self.host(), self.spec, self.order, self.effect());
         Ok(parts
             .into_iter()
@@ -300,12 +309,17 @@ impl<'a, 'r> Run<'a, 'r> {
     }
 
     fn template_values(&self, slots: &Map) -> Map {
-        if self.route.template.is_none() {
-            return Map::new();
-        }
-        let mut values = self.record.values();
-        values.extend([&self.context.globals, slots].into_iter().chain(&self.locals).flat_map(Map::clone));
-        values
+        let Some(template) = &self.route.template else { return Map::new() };
+        let reads = self.context.project.templates.reads(template);
+        let all = self.record.values().chain(
+            [&self.context.globals, slots]
+                .into_iter()
+                .chain(&self.locals)
+                .flatten()
+                .map(|(key, value)| (key.as_str(), value)),
+        );
+        let read = all.filter(|(name, _)| reads.as_ref().is_none_or(|names| names.contains(*name)));
+        read.map(|(name, value)| (name.to_owned(), value.clone())).collect()
     }
 
     fn slots(&mut self) -> Result<Map, Skip> {

@@ -36,6 +36,9 @@ impl Token<'_> {
 
 /// Where a fence marker or a `{{$VARIABLE}}` starts, counting the backslashes that escape it.
 pub fn own_syntax(text: &str) -> Vec<usize> {
+    if !text.contains("::") && !text.contains("{{$") {
+        return Vec::new();
+    }
     let unescaped = |at: usize| text[..at].trim_end_matches('\\').len();
     let markers = text.match_indices("::").filter(|(at, _)| {
         let is_marker = ["::target", "::end"].iter().any(|marker| text[*at..].starts_with(marker));
@@ -63,7 +66,8 @@ pub fn scan<'a>(text: &'a str, kind: Kind, is_file: &dyn Fn(&str) -> bool) -> Ve
     };
     let mut tokens = Vec::new();
     let mut done = 0;
-    for (at, mark) in text.match_indices(marks) {
+    let found = memchr::memchr3_iter(b'$', b'!', b'@', text.as_bytes()).map(|at| (at, &text[at..=at]));
+    for (at, mark) in found.filter(|(_, mark)| mark.starts_with(marks)) {
         if at < done {
             continue;
         }

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::Tree;
-use super::store::Node;
 use crate::path::ProjectPath;
 
 pub const FILE: &str = ".gitignore";
@@ -15,61 +15,98 @@ pub const FILE: &str = ".gitignore";
 /// Only `.gitignore` files count, so that every clone gets the same answers.
 pub struct Ignored<'a> {
     tree: &'a Tree,
-    /// The root of the repository, which may lie above the project.
-    top: &'a Path,
-    rules: HashMap<PathBuf, Gitignore>,
-    folders: HashMap<PathBuf, bool>,
+    /// The text to take for some folders' ignore files.
+    assumed: HashMap<ProjectPath, String>,
+    folders: HashMap<ProjectPath, Folder>,
+}
+
+#[derive(Clone, Default)]
+struct Folder {
+    is_ignored: bool,
+    /// Those that apply in it, outermost first.
+    rules: Vec<Arc<Gitignore>>,
+}
+
+impl Folder {
+    fn test(&self, path: impl FnOnce() -> PathBuf, is_folder: bool) -> Match<()> {
+        if self.is_ignored || self.rules.is_empty() {
+            return if self.is_ignored { Match::Ignore(()) } else { Match::None };
+        }
+        let path = path();
+        let mut verdicts = self.rules.iter().rev().map(|rules| rules.matched(&path, is_folder).map(drop));
+        verdicts.find(|verdict| !verdict.is_none()).unwrap_or(Match::None)
+    }
+
+    fn enter(mut self, tree: &Tree, folder: &Path, assumed: Option<&String>) -> Self {
+        self.is_ignored = self.test(|| folder.to_owned(), true).is_ignore();
+        let read = || {
+            let mut bytes = Vec::new();
+            tree.store
+                .open(&folder.join(FILE))
+                .and_then(|(mut file, _)| file.read_to_end(&mut bytes))
+                .ok()?;
+            Some(String::from_utf8_lossy(&bytes).into_owned())
+        };
+        let text = (!self.is_ignored).then(|| assumed.cloned().or_else(read)).flatten();
+        self.rules.extend(text.map(|text| Arc::new(rules(folder, &text))));
+        self
+    }
 }
 
 impl<'a> Ignored<'a> {
     pub fn new(tree: &'a Tree) -> Self {
-        let top = tree.repository().unwrap_or(tree.root());
-        Self { tree, top, rules: HashMap::new(), folders: HashMap::new() }
+        Self { tree, assumed: HashMap::new(), folders: HashMap::new() }
     }
 
     /// Answers as if an ignore file held this text.
     pub fn assuming(mut self, file: &ProjectPath, text: &str) -> Self {
-        if file.name() == FILE {
-            let folder = self.tree.absolute(&file.parent());
-            self.rules.insert(folder.clone(), rules(&folder, text));
-        }
+        self.assumed.extend((file.name() == FILE).then(|| (file.parent(), text.to_owned())));
         self
     }
 
     pub fn file(&mut self, path: &ProjectPath) -> bool {
-        self.test(&self.tree.absolute(path), false).is_ignore()
+        self.test(path, false).is_ignore()
     }
 
     pub fn folder(&mut self, path: &ProjectPath) -> bool {
-        self.test(&self.tree.absolute(path), true).is_ignore()
+        self.test(path, true).is_ignore()
     }
 
     /// Whether a `!` line names the path, which no weaker ignore file can then hide.
     pub fn is_wanted(&mut self, path: &ProjectPath) -> bool {
-        self.test(&self.tree.absolute(path), false).is_whitelist()
+        self.test(path, false).is_whitelist()
     }
 
-    fn test(&mut self, path: &Path, is_folder: bool) -> Match<()> {
-        let top = self.top;
-        let Some(parent) = path.parent().filter(|parent| parent.starts_with(top)) else { return Match::None };
-        let inside_ignored =
-            self.folders.get(parent).copied().unwrap_or_else(|| self.test(parent, true).is_ignore());
-        self.folders.insert(parent.to_owned(), inside_ignored);
-        if inside_ignored {
-            return Match::Ignore(());
+    fn test(&mut self, path: &ProjectPath, is_folder: bool) -> Match<()> {
+        let tree = self.tree;
+        match self.folders.get(path.parent_str()) {
+            Some(folder) => folder.test(|| tree.absolute(path), is_folder),
+            None => self.load(&path.parent()).test(|| tree.absolute(path), is_folder),
         }
-        let folders = parent.ancestors().take_while(|folder| folder.starts_with(top));
-        let mut verdicts = folders.map(|folder| self.rules_of(folder).matched(path, is_folder).map(drop));
-        verdicts.find(|verdict| !verdict.is_none()).unwrap_or(Match::None)
     }
 
-    fn rules_of(&mut self, folder: &Path) -> &Gitignore {
-        self.rules.entry(folder.to_owned()).or_insert_with(|| {
-            let (store, file) = (&self.tree.store, folder.join(FILE));
-            let is_file = store.stat(&file).is_ok_and(|stat| stat.node == Node::File);
-            let bytes = is_file.then(|| store.read(&file).ok()).flatten().unwrap_or_default();
-            rules(folder, &String::from_utf8_lossy(&bytes))
-        })
+    fn load(&mut self, folder: &ProjectPath) -> Folder {
+        if let Some(known) = self.folders.get(folder) {
+            return known.clone();
+        }
+        let above = if folder.is_root() { self.above_root() } else { self.load(&folder.parent()) };
+        let found = above.enter(self.tree, &self.tree.absolute(folder), self.assumed.get(folder));
+        self.folders.insert(folder.clone(), found.clone());
+        found
+    }
+
+    /// The repository may start above the project.
+    fn above_root(&self) -> Folder {
+        let (root, top) = (self.tree.root(), self.tree.repository());
+        let folders: Vec<&Path> = root
+            .ancestors()
+            .skip(1)
+            .filter(|folder| top.is_some_and(|top| folder.starts_with(top)))
+            .collect();
+        folders
+            .into_iter()
+            .rev()
+            .fold(Folder::default(), |above, folder| above.enter(self.tree, folder, None))
     }
 }
 

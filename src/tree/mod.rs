@@ -1,17 +1,22 @@
 //! The only code that reads a project. It never follows a link out of it.
 
 mod exclusions;
+mod file;
 pub mod home;
 pub mod ignored;
 mod snapshot;
 mod store;
 
 use std::collections::HashMap;
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, RwLock};
 
+use once_cell::sync::OnceCell;
+
 pub use self::exclusions::Exclusions;
+pub use self::file::File;
 use self::home::Home;
 pub use self::ignored::Ignored;
 pub use self::snapshot::Revision;
@@ -20,10 +25,13 @@ use self::store::{Disk, Node, Stat, Store};
 use crate::finding::{Code, Fallible, Finding};
 use crate::format::Source;
 use crate::git::{self, Repository};
+use crate::limits;
 use crate::path::{PathError, ProjectPath};
 
 const MAX_LINKS: usize = 40;
-const MAX_SOURCE_BYTES: u64 = 16 << 20;
+/// Once so many names in a folder have been tried as links, listing it is the cheaper way to know.
+const LISTED_FROM: usize = 8;
+const STREAMED_FROM: u64 = limits::MIB;
 
 pub struct Tree {
     /// Absolute, and free of links.
@@ -31,12 +39,14 @@ pub struct Tree {
     store: Arc<dyn Store>,
     /// Set in the user scope.
     home: Option<Home>,
-    folders: RwLock<HashMap<ProjectPath, Result<ProjectPath, PathError>>>,
+    folders: RwLock<HashMap<ProjectPath, Result<Arc<Folder>, PathError>>>,
 }
 
-pub struct File {
-    pub bytes: Vec<u8>,
-    pub executable: bool,
+/// A folder that paths have been resolved in.
+struct Folder {
+    real: ProjectPath,
+    asked: AtomicUsize,
+    has_links: OnceCell<bool>,
 }
 
 /// The files below a folder, in lexical order.
@@ -133,9 +143,14 @@ impl Tree {
         if path.is_root() {
             return Ok(path.clone());
         }
-        let folder = self.resolve_folder(&path.parent(), links)?;
-        let path = folder.join(path.name())?;
-        let Some(target) = self.store.link(&self.absolute(&path)) else { return Ok(path) };
+        let above = self.folder_of(path, links)?;
+        let path = if above.real.as_str() == path.parent_str() {
+            path.clone()
+        } else {
+            above.real.join(path.name())?
+        };
+        let target = self.may_have_links(&above).then(|| self.store.link(&self.absolute(&path)));
+        let (Some(target), folder) = (target.flatten(), above.real.clone()) else { return Ok(path) };
         let links = links.checked_sub(1).ok_or(PathError::Loop)?;
         if target.is_absolute() {
             return self.resolve_within(&self.locate(&target)?, links);
@@ -150,15 +165,29 @@ impl Tree {
         })
     }
 
-    fn resolve_folder(&self, folder: &ProjectPath, links: usize) -> Result<ProjectPath, PathError> {
-        if let Some(known) = self.folders.read().ok().and_then(|folders| folders.get(folder).cloned()) {
+    fn folder_of(&self, path: &ProjectPath, links: usize) -> Result<Arc<Folder>, PathError> {
+        if let Some(known) =
+            self.folders.read().ok().and_then(|folders| folders.get(path.parent_str()).cloned())
+        {
             return known;
         }
-        let resolved = self.resolve_within(folder, links);
+        let parent = path.parent();
+        let resolved = self.resolve_within(&parent, links);
+        let folder =
+            resolved.map(|real| Arc::new(Folder { real, asked: 0.into(), has_links: OnceCell::new() }));
         if let Ok(mut folders) = self.folders.write() {
-            folders.insert(folder.clone(), resolved.clone());
+            folders.insert(parent, folder.clone());
         }
-        resolved
+        folder
+    }
+
+    fn may_have_links(&self, folder: &Folder) -> bool {
+        let list = || match self.store.children(&self.absolute(&folder.real)) {
+            Ok(children) => children.iter().any(|(_, node)| *node == Node::Link),
+            Err(error) => error.kind() != ErrorKind::NotFound,
+        };
+        let is_early = || folder.asked.fetch_add(1, Ordering::Relaxed) < LISTED_FROM;
+        folder.has_links.get().copied().unwrap_or_else(|| is_early() || *folder.has_links.get_or_init(list))
     }
 
     /// Like [`Self::resolve`], with a finding that names the link at fault.
@@ -191,8 +220,10 @@ impl Tree {
 
     /// Whether one of the linked folders that have been resolved so far leads here.
     pub fn is_link_target(&self, folder: &ProjectPath) -> bool {
-        let leads_here = |(link, real): (&ProjectPath, &Result<ProjectPath, _>)| {
-            link != folder && real.as_ref() == Ok(folder) && self.absolute(link).is_symlink()
+        let leads_here = |(link, real): (&ProjectPath, &Result<Arc<Folder>, _>)| {
+            real.as_ref().is_ok_and(|found| found.real == *folder)
+                && link != folder
+                && self.absolute(link).is_symlink()
         };
         self.folders.read().is_ok_and(|folders| folders.iter().any(leads_here))
     }
@@ -222,7 +253,15 @@ impl Tree {
     }
 
     pub fn read(&self, path: &ProjectPath) -> Fallible<Option<File>> {
-        self.read_up_to(path, u64::MAX)
+        self.read_up_to(path, limits::FILE_BYTES)
+    }
+
+    /// Like [`Self::read`], for a file of any size. A large one is streamed, and only its digests are kept.
+    pub fn glance(&self, path: &ProjectPath) -> Fallible<Option<File>> {
+        self.with_reader(path, |reader, length| {
+            let file = if length < STREAMED_FROM { read_all(reader, length) } else { File::stream(reader) };
+            file.map_err(|error| Finding::io("read", path, error).into())
+        })
     }
 
     /// For a caller to whom a file that cannot be read is as good as missing.
@@ -231,33 +270,53 @@ impl Tree {
     }
 
     fn read_up_to(&self, path: &ProjectPath, limit: u64) -> Fallible<Option<File>> {
-        let absolute = self.absolute(&self.confine(path)?);
-        let stat = match self.store.stat(&absolute) {
+        self.with_reader(path, |reader, length| {
+            if length > limit {
+                return Err(
+                    limits::exceeded(path.as_str(), &format!("is over {} MiB", limit / limits::MIB)).into()
+                );
+            }
+            read_all(reader, length).map_err(|error| Finding::io("read", path, error).into())
+        })
+    }
+
+    fn with_reader(
+        &self,
+        path: &ProjectPath,
+        read: impl FnOnce(&mut dyn Read, u64) -> Fallible<File>,
+    ) -> Fallible<Option<File>> {
+        // Most files are no links, and opening one tells.
+        let unresolved = self.home.is_none().then(|| self.folder_of(path, MAX_LINKS).ok()).flatten();
+        let direct = unresolved.map(|folder| self.store.open(&self.absolute(&folder.real).join(path.name())));
+        let opened = match direct {
+            Some(Ok(opened)) => Ok(opened),
+            Some(Err(error)) if error.kind() == ErrorKind::NotFound => Err(error),
+            _ => self.store.open(&self.destination(path)?),
+        };
+        let (mut reader, stat) = match opened {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             Err(error) if error.kind() == ErrorKind::NotADirectory => {
                 return Err(Finding::io("use", path, "a file stands where one of its folders belongs").into());
             }
             other => other.map_err(|error| Finding::io("read", path, error))?,
         };
-        // Opening a named pipe would block for ever.
-        if stat.node != Node::File {
-            return Err(Finding::io("read", path, "it is not a regular file").into());
-        }
-        if stat.length > limit {
-            let finding = Finding::error(Code::OverLimit, format!("`{path}` is over {} MiB", limit >> 20));
-            return Err(finding.at(path).help("split it, or move bulk data into a skill's assets").into());
-        }
-        let bytes = self.store.read(&absolute).map_err(|error| Finding::io("read", path, error))?;
-        Ok(Some(File { bytes, executable: stat.executable }))
+        let mut file = read(&mut reader, stat.length)?;
+        file.executable = stat.executable;
+        Ok(Some(file))
     }
 
     /// A text file that people write, decoded and with `\n` line ends.
     pub fn source(&self, path: &ProjectPath) -> Fallible<Option<Source>> {
-        self.read_up_to(path, MAX_SOURCE_BYTES)?.map(|file| Source::decode(path, &file.bytes)).transpose()
+        self.read_up_to(path, limits::TEXT_BYTES)?.map(|file| Source::decode(path, &file.bytes)).transpose()
     }
 
     pub fn folders_in(&self, folder: &ProjectPath) -> Vec<ProjectPath> {
         self.children(folder).into_iter().filter(|path| self.is_folder(path)).collect()
+    }
+
+    /// Whether a folder has at most so many entries. It reads no more than that.
+    pub fn has_at_most(&self, folder: &ProjectPath, most: usize) -> bool {
+        std::fs::read_dir(self.absolute(folder)).map_or(true, |mut entries| entries.nth(most).is_none())
     }
 
     pub fn children(&self, folder: &ProjectPath) -> Vec<ProjectPath> {
@@ -341,4 +400,15 @@ impl Tree {
         }
         above.pop();
     }
+}
+
+/// A read that gives the expected `length` and has room for more has reached the end, which saves a second one.
+fn read_all(reader: &mut dyn Read, length: u64) -> std::io::Result<File> {
+    let mut bytes = vec![0; usize::try_from(length).unwrap_or_default() + 1];
+    let first = reader.read(&mut bytes)?;
+    bytes.truncate(first);
+    if first as u64 != length {
+        reader.read_to_end(&mut bytes)?;
+    }
+    Ok(File::of(bytes))
 }

@@ -1,13 +1,13 @@
 //! A repository's files as git has them, whatever is in the working tree.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Stdio};
 use std::sync::Mutex;
 
-use super::store::{Disk, Node, Stat, Store};
+use super::store::{Disk, Node, Stat, Store, not_a_file};
 use crate::finding::{Code, Fallible, Finding};
 use crate::git::{self, Repository};
 
@@ -140,9 +140,13 @@ impl Store for Snapshot {
         Ok(children)
     }
 
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let Some(key) = self.key(path) else { return Disk.read(path) };
-        self.blob(self.entries.get(&key).ok_or(ErrorKind::NotFound)?)
+    fn open(&self, path: &Path) -> io::Result<(Box<dyn Read>, Stat)> {
+        let Some(key) = self.key(path) else { return Disk.open(path) };
+        let stat = self.stat(path)?;
+        let bytes =
+            self.blob(self.entries.get(&key).filter(|_| stat.node == Node::File).ok_or_else(not_a_file)?)?;
+        let stat = Stat { length: bytes.len() as u64, ..stat };
+        Ok((Box::new(VecDeque::from(bytes)), stat))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Where a tree's files are kept.
 
 use std::ffi::OsString;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -24,7 +25,8 @@ pub trait Store: Send + Sync {
     fn link(&self, path: &Path) -> Option<PathBuf>;
     fn stat(&self, path: &Path) -> io::Result<Stat>;
     fn children(&self, folder: &Path) -> io::Result<Vec<(OsString, Node)>>;
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+    /// Fails for anything but a regular file, and for a link to one.
+    fn open(&self, path: &Path) -> io::Result<(Box<dyn Read>, Stat)>;
 }
 
 pub struct Disk;
@@ -46,12 +48,7 @@ impl Store for Disk {
     }
 
     fn stat(&self, path: &Path) -> io::Result<Stat> {
-        let metadata = fs::metadata(path)?;
-        Ok(Stat {
-            node: metadata.file_type().into(),
-            length: metadata.len(),
-            executable: is_executable(&metadata),
-        })
+        fs::metadata(path).map(Stat::from)
     }
 
     fn children(&self, folder: &Path) -> io::Result<Vec<(OsString, Node)>> {
@@ -60,9 +57,42 @@ impl Store for Disk {
         fs::read_dir(folder)?.map(|entry| entry.map(child)).collect()
     }
 
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        fs::read(path)
+    fn open(&self, path: &Path) -> io::Result<(Box<dyn Read>, Stat)> {
+        let file = open_plain(path)?;
+        let stat = Stat::from(file.metadata()?);
+        if stat.node == Node::File { Ok((Box::new(file), stat)) } else { Err(not_a_file()) }
     }
+}
+
+impl From<fs::Metadata> for Stat {
+    fn from(metadata: fs::Metadata) -> Self {
+        Self {
+            node: metadata.file_type().into(),
+            length: metadata.len(),
+            executable: is_executable(&metadata),
+        }
+    }
+}
+
+pub fn not_a_file() -> io::Error {
+    io::Error::other("it is not a regular file")
+}
+
+/// It neither follows a link nor waits for the other end of a named pipe.
+#[cfg(unix)]
+fn open_plain(path: &Path) -> io::Result<fs::File> {
+    use rustix::fs::{Mode, OFlags};
+    Ok(rustix::fs::open(
+        path,
+        OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC,
+        Mode::empty(),
+    )?
+    .into())
+}
+
+#[cfg(not(unix))]
+fn open_plain(path: &Path) -> io::Result<fs::File> {
+    if fs::symlink_metadata(path)?.is_file() { fs::File::open(path) } else { Err(not_a_file()) }
 }
 
 #[cfg(unix)]

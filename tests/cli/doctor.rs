@@ -17,7 +17,8 @@ fn paths(run: &Run, code: &str) -> Vec<String> {
 
 #[test]
 fn a_healthy_project_passes_and_gets_its_trust_steps() {
-    doctor(&Project::synced(), "--strict").succeeds().says("only after you acknowledge it");
+    let run = doctor(&Project::synced(), "--strict").succeeds();
+    run.says("only after you acknowledge it").says("only in a folder that you have trusted");
 }
 
 #[test]

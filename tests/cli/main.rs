@@ -7,6 +7,8 @@ mod doctor;
 mod encodings;
 mod every_host;
 mod explain;
+#[cfg(all(unix, debug_assertions))]
+mod faults;
 mod formats;
 #[cfg(unix)]
 mod generated_scripts;
@@ -18,6 +20,8 @@ mod hooks;
 mod import;
 mod legacy;
 #[cfg(unix)]
+mod limits;
+#[cfg(unix)]
 mod links;
 mod lint;
 mod local;
@@ -26,6 +30,7 @@ mod losses;
 mod memory;
 mod ownership;
 mod paths;
+mod portability;
 mod properties;
 mod revert;
 mod shared_files;

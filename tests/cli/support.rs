@@ -258,6 +258,15 @@ impl Project {
         assert_eq!(self.git("status --porcelain").succeeds().stdout, "");
     }
 
+    /// Another project with the same files, modes and state.
+    pub fn duplicate(&self) -> Self {
+        let copy = Self::empty();
+        for path in self.snapshot().keys() {
+            fs::copy(self.path(path), copy.make_room(path)).unwrap();
+        }
+        copy
+    }
+
     pub fn git_clone(&self, options: &str) -> Self {
         let clone = Self::empty();
         let mut git = clone.isolated("git");

@@ -39,10 +39,10 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         let (before, after) = (outputs(session, &mut project, old)?, outputs(session, &mut project, new)?);
         let mut files: BTreeMap<&ProjectPath, Action> = before
             .keys()
-            .filter(|path| !after.contains_key(path))
+            .filter(|path| !after.contains_key(*path))
             .map(|path| (path, Action::Delete))
             .collect();
-        let changed = after.iter().filter(|(path, text)| before.get(path) != Some(text));
+        let changed = after.iter().filter(|(path, text)| before.get(*path) != Some(*text));
         files.extend(changed.map(|(path, _)| {
             (path, if before.contains_key(path) { Action::Update } else { Action::Create })
         }));
@@ -85,7 +85,7 @@ fn outputs(
         &mut Vec::new(),
     );
     let text = |content: Content| match content {
-        Content::Text { text, .. } | Content::Block { text, .. } => text,
+        Content::Text { text, .. } | Content::Block { text, .. } => text.to_string(),
         Content::Copy(from) => from.to_string(),
         Content::Entries { entries, .. } => serde_json::Value::from(merge_into_empty(&entries)).to_string(),
     };

@@ -7,13 +7,14 @@ use super::{Approval, Conversation, Driver, Mode, Order};
 use crate::finding::Fallible;
 use crate::runtime::sandbox::failure;
 use crate::runtime::{Runtime, files, fill};
+use crate::table::Fault;
 use crate::table::{Catalog, Table, Target};
 use crate::value::{self, Map, Value};
 
 /// Writes the files that the command needs into `folder`, which is the run's own.
 pub fn command(order: &Order, driver: &Driver, folder: &Path) -> Fallible<Command> {
     let mut command = Command::new(Runtime::load(&order.target)?.locate()?);
-    let unreadable = |error: minijinja::Error| failure("read the host's driver", error);
+    let unreadable = |fault: Fault| failure("read the host's driver", fault.detail);
     let mut values = values(order, folder);
     for (name, expression) in &driver.values {
         let value = expression.value(|name| known(&values, name)).map_err(unreadable)?;

@@ -1,5 +1,6 @@
 //! Merges a table with its parent, its release patches and the project's patch.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::Catalog;
@@ -7,7 +8,7 @@ use crate::finding::{Code, Fallible, Finding, Place};
 use crate::format::{Source, yaml};
 use crate::table::{HostId, Release, Table, Target};
 use crate::value::{self, Map, Value};
-use crate::{schema, suggest};
+use crate::{embedded, schema, suggest};
 
 /// Keys that say which table this is, and that a child does not take from its parent.
 const OWN_KEYS: [&str; 5] = ["aliases", "group", "detect", "abstract", "releases"];
@@ -110,7 +111,7 @@ impl Catalog {
             ));
             Box::new(finding.help(suggest::help(name, self.listings.keys().map(String::as_str))))
         };
-        let Some(listing) = self.listings.get(name).or_else(|| Some(self.named(name)?.1)) else {
+        let Some((name, listing)) = self.listings.get_key_value(name).or_else(|| self.named(name)) else {
             return Err(fault(patches, "extends", format!("there is no table `{name}` to build on")));
         };
         if depth > MAX_DEPTH {
@@ -118,12 +119,7 @@ impl Catalog {
         }
         let built_in = listing
             .built_in
-            .map(|text| {
-                listing
-                    .parsed
-                    .get_or_try_init(|| yaml::parse(&Source::new(format!("mappings/{name}.yaml"), text)))
-            })
-            .transpose()?;
+            .map(|_| listing.parsed.get_or_init(|| embedded::table(name).unwrap_or_default()));
         patches.extend(listing.patch.as_ref().map(|(source, _)| source));
         let layers: Vec<&Map> =
             built_in.into_iter().chain(listing.patch.as_ref().map(|(_, keys)| keys)).collect();
@@ -134,7 +130,7 @@ impl Catalog {
             .find_map(|layer| layer.get("extends")?.as_str())
             .filter(|parent| *parent != name);
         if let Some(parent) = parent {
-            keys = self.merged(parent, None, patches, depth + 1)?;
+            keys = self.base(parent, patches, depth + 1)?.into_owned();
             keys.retain(|key, _| !OWN_KEYS.contains(&key.as_str()));
         }
         for layer in layers {
@@ -155,6 +151,19 @@ impl Catalog {
             keys.shift_remove("why");
         }
         Ok(keys)
+    }
+
+    /// A table that another builds on. Without any patch of the project's, it is merged only once.
+    fn base<'a>(&'a self, name: &str, patches: &mut Vec<&'a Source>, depth: usize) -> Fallible<Cow<'a, Map>> {
+        let mut merge = || self.merged(name, None, patches, depth);
+        match self
+            .listings
+            .get(name)
+            .filter(|_| self.listings.values().all(|listing| listing.patch.is_none()))
+        {
+            Some(listing) => listing.merged.get_or_try_init(merge).map(Cow::Borrowed),
+            None => merge().map(Cow::Owned),
+        }
     }
 
     /// In a patch, `null` removes a key. One that removes nothing is a slip, such as a row left empty.
@@ -217,10 +226,11 @@ impl Catalog {
             let (table, route) =
                 like.split_once('.').map_or((None, like), |(table, route)| (Some(table), route));
             if let Some(table) = table.filter(|table| self.has(table) && !others.contains_key(*table)) {
-                others.insert(table.to_owned(), self.merged(table, None, patches, depth + 1)?);
+                others.insert(table.to_owned(), self.base(table, patches, depth + 1)?);
             }
-            let tables: Vec<&Map> =
-                table.map_or(vec![below, &layer], |table| others.get(table).into_iter().collect());
+            let tables: Vec<&Map> = table.map_or(vec![below, &layer], |table| {
+                others.get(table).map(|keys: &Cow<Map>| &**keys).into_iter().collect()
+            });
             let routes = || tables.iter().filter_map(|keys| keys.get("routes")?.as_object());
             let Some(mut route) = routes().find_map(|routes| routes.get(route)?.as_object()).cloned() else {
                 let help = match table.filter(|table| !self.has(table)) {

@@ -23,26 +23,22 @@ struct Listing {
     built_in: Option<&'static str>,
     /// The keys of `built_in`. Most tables build on the same few.
     parsed: OnceCell<Map>,
+    /// The keys after its own parent and shared routes, while the project patches no table.
+    merged: OnceCell<Map>,
     patch: Option<(Source, Map)>,
     aliases: Vec<String>,
     group: Vec<String>,
+    /// The paths under `detect`, which no table inherits.
+    signs: Vec<String>,
     /// Holds parts for other tables, and is no host.
     is_abstract: bool,
 }
 
 impl Listing {
-    /// The paths under `detect`, read without the rest of the table. No table inherits them.
-    fn signs(&self) -> Vec<String> {
-        let built_in = || {
-            let (_, rest) = self.built_in?.split_once("\ndetect:")?;
-            yaml::parse_value(rest.split_inclusive(']').next()?).ok()
-        };
-        let patched = self.patch.as_ref().and_then(|(_, keys)| keys.get("detect").cloned());
-        value::strings(patched.or_else(built_in).as_ref())
-    }
-
     fn introduce(&mut self, keys: &Map) {
-        for (key, list) in [("aliases", &mut self.aliases), ("group", &mut self.group)] {
+        for (key, list) in
+            [("aliases", &mut self.aliases), ("group", &mut self.group), ("detect", &mut self.signs)]
+        {
             if let Some(names) = keys.get(key) {
                 *list = value::strings(Some(names));
             }
@@ -54,20 +50,11 @@ impl Listing {
 impl Catalog {
     pub fn built_in() -> Self {
         let mut listings = BTreeMap::<String, Listing>::new();
-        for file in embedded::MAPPINGS.files() {
-            let name = file
-                .path()
-                .to_str()
-                .and_then(|name| name.strip_suffix(".yaml"))
-                .filter(|name| *name != "portable");
-            let (Some(name), Some(text)) = (name, file.contents_utf8()) else { continue };
-            // A table is parsed whole only if its host is enabled. These keys each stand on one line.
-            let is_introduction =
-                |line: &&str| ["aliases:", "group:", "abstract:"].iter().any(|key| line.starts_with(key));
-            let introduction: String = text.split_inclusive('\n').filter(is_introduction).collect();
-            let listing = listings.entry(name.to_owned()).or_default();
-            listing.built_in = Some(text);
-            listing.introduce(&yaml::parse_map(&introduction).unwrap_or_default());
+        // A table is parsed whole only if its host is enabled.
+        for (name, introduction, _) in embedded::TABLES.iter().filter(|(name, ..)| *name != "portable") {
+            let listing = listings.entry((*name).to_owned()).or_default();
+            listing.built_in = embedded::text(&embedded::MAPPINGS, &format!("{name}.yaml"));
+            listing.introduce(&serde_json::from_str(introduction).unwrap_or_default());
         }
         Self { listings }
     }
@@ -128,7 +115,7 @@ impl Catalog {
         };
         let exists = |path: &String| ProjectPath::new(path).is_ok_and(is_theirs);
         let is_used = |host: &HostId| {
-            self.listings.get(host.as_str()).is_some_and(|listing| listing.signs().iter().any(exists))
+            self.listings.get(host.as_str()).is_some_and(|listing| listing.signs.iter().any(exists))
         };
         self.hosts().filter(is_used).collect()
     }
@@ -231,8 +218,10 @@ mod tests {
         assert!(catalog.hosts().count() >= 4);
         for (name, listing) in &catalog.listings {
             let keys = catalog.merged(name, None, &mut Vec::new(), 0).unwrap();
+            let written = yaml::parse_value(listing.built_in.unwrap()).ok().unwrap();
+            assert!(value::identical(&embedded::table(name).unwrap().into(), &written), "{name}");
             assert_eq!(listing.aliases, value::strings(keys.get("aliases")), "{name}");
-            assert_eq!(listing.signs(), value::strings(keys.get("detect")), "{name}");
+            assert_eq!(listing.signs, value::strings(keys.get("detect")), "{name}");
             let faults: Vec<String> = crate::schema::check("table", &keys.into())
                 .iter()
                 .map(|fault| format!("{:?}: {}", fault.keys, fault.message))

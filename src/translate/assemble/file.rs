@@ -16,7 +16,7 @@ impl Builder<'_, '_> {
             let Some(piece) = pieces.first() else { continue };
             let content = match &piece.part {
                 Part::Document { values, .. } => Content::Text {
-                    text: self.document(piece, &pieces, values)?,
+                    text: self.document(piece, &pieces, values)?.into(),
                     if_absent: piece.route.if_absent,
                 },
                 Part::Copy(from) => Content::Copy(from.clone()),
@@ -29,8 +29,7 @@ impl Builder<'_, '_> {
                 _ => rendered = Some((piece, content)),
             }
         }
-        Ok(rendered
-            .map_or(Content::Block { text: String::new(), format: Format::Text }, |(_, content)| content))
+        Ok(rendered.map_or(Content::Block { text: "".into(), format: Format::Text }, |(_, content)| content))
     }
 
     fn document(&mut self, piece: &Piece, pieces: &[&Piece], values: &Map) -> Fallible<String> {

@@ -4,7 +4,8 @@ mod entries;
 mod file;
 mod sections;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
@@ -20,41 +21,46 @@ use crate::project::Project;
 use crate::table::{Host, HostId};
 use crate::value::Map;
 
-pub fn assemble(project: &Project, pieces: Vec<Piece>, findings: &mut Vec<Finding>) -> Vec<Artifact> {
-    let pieces: Vec<Piece> =
-        pieces.into_iter().filter(|piece| !project.config.is_unmanaged(&piece.path)).collect();
+pub fn assemble(project: &Project, mut pieces: Vec<Piece>, findings: &mut Vec<Finding>) -> Vec<Artifact> {
+    pieces.retain(|piece| !project.config.is_unmanaged(&piece.path));
     let real_paths: Vec<_> = pieces.par_iter().map(|piece| real_path(project, piece)).collect();
-    let mut by_path: BTreeMap<ProjectPath, Vec<Piece>> = BTreeMap::new();
-    for (piece, path) in pieces.into_iter().zip(real_paths) {
-        if let Some(path) = path.or_report(findings) {
-            by_path.entry(path).or_default().push(piece);
-        }
-    }
-    findings.extend(clashes(&by_path));
-    let build = |(path, pieces)| {
-        let mut builder = Builder::new(project, path, pieces);
+    let placed = real_paths
+        .into_iter()
+        .zip(&pieces)
+        .filter_map(|(path, piece)| Some((path.or_report(findings)?, piece)));
+    let mut placed: Vec<(ProjectPath, &Piece)> = placed.collect();
+    placed.par_sort_by(|(a, _), (b, _)| a.cmp(b));
+    let by_path: Vec<&[(ProjectPath, &Piece)]> = placed.chunk_by(|(a, _), (b, _)| a == b).collect();
+    let build = |index: usize| {
+        let same_path = by_path.get(index)?;
+        let pieces: Vec<&Piece> = same_path.iter().map(|(_, piece)| *piece).collect();
+        let mut builder = Builder::new(project, &same_path.first()?.0, &pieces);
         let artifact = builder.artifact().or_report(&mut builder.findings);
-        let usage = match artifact.as_ref().map(|artifact| &artifact.content) {
+        let (usage, is_empty) = match artifact.as_ref().map(|artifact| &artifact.content) {
             Some(Content::Text { text, .. } | Content::Block { text, .. }) => {
-                limits::usage(&project.tree, pieces, text)
+                (limits::usage(&project.tree, &pieces, text), text.is_empty())
             }
-            _ => Vec::new(),
+            _ => (Vec::new(), false),
         };
-        (artifact, usage, builder.findings)
+        Some((
+            artifact.filter(|artifact| !is_empty || !matches!(artifact.content, Content::Block { .. })),
+            usage,
+            builder.findings,
+        ))
     };
-    let (mut artifacts, mut usages) = (Vec::new(), Vec::new());
-    for (artifact, mut usage, mut faults) in
-        by_path.par_iter().map(|(path, pieces)| build((path, pieces.as_slice()))).collect::<Vec<_>>()
-    {
-        artifacts.extend(
-            artifact.filter(
-                |artifact| !matches!(&artifact.content, Content::Block { text, .. } if text.is_empty()),
-            ),
-        );
+    let (built, clashes) = rayon::join(
+        || (0..by_path.len()).into_par_iter().with_max_len(64).map(build).collect::<Vec<_>>(),
+        || clashes(&placed),
+    );
+    findings.extend(clashes);
+    let (mut artifacts, mut usages) = (Vec::with_capacity(built.len()), Vec::new());
+    for (artifact, mut usage, mut faults) in built.into_iter().flatten() {
+        artifacts.extend(artifact);
         usages.append(&mut usage);
         findings.append(&mut faults);
     }
     findings.extend(limits::check(&usages));
+    pieces.into_par_iter().for_each(drop);
     artifacts
 }
 
@@ -91,21 +97,28 @@ fn collision(first: &Piece, second: &Piece, target: &str) -> Finding {
     second.own(finding.help("rename one of them, or move a host's files with `outputs.<host>`"))
 }
 
-/// Paths that differ only in case, and files where another path needs a folder.
-fn clashes(by_path: &BTreeMap<ProjectPath, Vec<Piece>>) -> Vec<Finding> {
-    let firsts =
-        || by_path.iter().filter_map(|(path, pieces)| Some((path.as_str().to_lowercase(), pieces.first()?)));
-    let mut seen: HashMap<String, &Piece> = HashMap::new();
-    let mut findings: Vec<Finding> = firsts()
-        .filter_map(|(path, piece)| {
-            Some(collision(seen.insert(path, piece)?, piece, &format!("`{}`, ignoring case", piece.path)))
-        })
-        .collect();
-    for (path, piece) in firsts() {
-        let file = path.match_indices('/').find_map(|(end, _)| seen.get(&path[..end]));
-        findings.extend(
-            file.map(|file| collision(file, piece, &format!("`{}`, as a file and as a folder", file.path))),
-        );
+/// Files or folders whose paths differ only in case, and files where another path needs a folder.
+fn clashes(placed: &[(ProjectPath, &Piece)]) -> Vec<Finding> {
+    let mut seen: HashMap<String, (ProjectPath, bool, &Piece)> = HashMap::with_capacity(placed.len());
+    let mut findings = Vec::new();
+    for (file, piece) in placed.chunk_by(|(a, _), (b, _)| a == b).filter_map(<[_]>::first) {
+        for path in [file.clone()].into_iter().chain(file.folders()).filter(|path| !path.is_root()) {
+            let is_file = path == *file;
+            let (other, was_file, first) = match seen.entry(path.folded()) {
+                Entry::Vacant(place) => {
+                    place.insert((path, is_file, piece));
+                    continue;
+                }
+                Entry::Occupied(place) => &*place.into_mut(),
+            };
+            if *was_file != is_file {
+                findings.push(collision(first, piece, &format!("`{other}`, as a file and as a folder")));
+            } else if *other != path {
+                findings.push(collision(first, piece, &format!("`{path}`, ignoring case")));
+            }
+            // The folders above have been seen.
+            break;
+        }
     }
     findings
 }
@@ -120,7 +133,7 @@ struct Builder<'a, 'p> {
 }
 
 impl<'a, 'p> Builder<'a, 'p> {
-    fn new(project: &'a Project, path: &'a ProjectPath, all: &'a [Piece<'p>]) -> Self {
+    fn new(project: &'a Project, path: &'a ProjectPath, all: &[&'a Piece<'p>]) -> Self {
         let is_section = |piece: &Piece| matches!(piece.part, Part::Section { .. });
         let is_entry = |piece: &Piece| matches!(piece.part, Part::Entry(_));
         // One spec's refusal must not hold back another's `deny`. Such a file then loses only the held grants.
@@ -128,8 +141,11 @@ impl<'a, 'p> Builder<'a, 'p> {
         let held = all.iter().all(|piece| piece.held && !is_entry(piece))
             || (all.iter().any(|piece| piece.held && is_section(piece))
                 && !all.iter().any(|piece| !piece.held && restricts(piece)));
-        let mut pieces: Vec<&Piece> =
-            all.iter().filter(|piece| held || !piece.held || is_entry(piece) || restricts(piece)).collect();
+        let mut pieces: Vec<&Piece> = all
+            .iter()
+            .copied()
+            .filter(|piece| held || !piece.held || is_entry(piece) || restricts(piece))
+            .collect();
         // By host, so that the order of `targets` does not change a shared file.
         pieces.sort_by_key(|piece| &piece.host.id);
         let mut readers: Vec<&Host> = pieces.iter().map(|piece| piece.host).collect();
@@ -177,6 +193,9 @@ impl<'a, 'p> Builder<'a, 'p> {
 
     /// The pieces that are one spec's way to several hosts.
     fn groups(&self) -> Vec<Vec<&'a Piece<'p>>> {
+        if self.pieces.len() == 1 {
+            return vec![self.pieces.clone()];
+        }
         let mut groups: IndexMap<(Option<&ProjectPath>, usize), Vec<&Piece>> = IndexMap::new();
         let mut counts: HashMap<(Option<&ProjectPath>, &HostId), usize> = HashMap::new();
         for piece in &self.pieces {

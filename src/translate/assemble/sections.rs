@@ -60,10 +60,10 @@ impl Builder<'_, '_> {
             }
         }
         if parts.is_empty() {
-            return Ok(Content::Block { text: String::new(), format });
+            return Ok(Content::Block { text: "".into(), format });
         }
         let header = self.header(format);
-        let text = markdown::print("", &[&header, &parts.join("\n\n")]);
+        let text = markdown::print("", &[&header, &parts.join("\n\n")]).into();
         Ok(if holds == Holds::File {
             Content::Text { text, if_absent: false }
         } else {

@@ -76,7 +76,7 @@ pub fn artifacts(project: &Project, host: &Host, commands: Commands) -> Vec<Arti
         }
     }
     let own = project.tree.list(&ProjectPath::fixed(config::FOLDER));
-    if commands == Commands::Withheld && own.files.iter().any(|path| project.is_setup(path)) {
+    if commands == Commands::Withheld && own.files.iter().any(crate::project::is_setup) {
         let specs: Vec<&Spec> = twin.seen().specs.iter().collect();
         let translate =
             |usual: Project| translate::translate(&usual, &specs, &Gate::new(&usual, true), &mut Vec::new());

@@ -44,7 +44,7 @@ impl Marked {
     ) -> Option<Self> {
         let (folder, tree) = empty_tree(findings)?;
         let own = ProjectPath::fixed(config::FOLDER);
-        let setup = tables.tree.list(&own).files.into_iter().filter(|path| tables.is_setup(path));
+        let setup = tables.tree.list(&own).files.into_iter().filter(crate::project::is_setup);
         let setup = setup.filter_map(|path| Some((tables.tree.bytes(&path)?, path)));
         let given = group.claims.values().flat_map(|claim| &claim.files);
         let given = given.map(|(path, text)| (text.clone().into_bytes(), path.clone()));
