@@ -108,3 +108,13 @@ fn an_asset_larger_than_the_memory_is_copied_checked_and_removed() {
     within("sync").succeeds();
     assert!(!project.exists(".claude"));
 }
+
+#[test]
+fn one_spec_too_many_is_refused() {
+    let project = Project::new("claude");
+    project.write(".hostmap/rules/0.md", "");
+    for number in 1..=100_000 {
+        std::fs::File::create(project.path(&format!(".hostmap/rules/{number}.md"))).unwrap();
+    }
+    capped(&project, "sync").fails().says("`.hostmap/rules` brings the specs to more than 100000");
+}
