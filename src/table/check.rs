@@ -36,7 +36,8 @@ struct Checker<'a> {
     faults: Vec<Fault>,
 }
 
-/// Checks the newest release, and each older one that has a patch.
+/// Checks the newest release, and each older one that has a patch. A project's patch need not suit the built-in
+/// ones, since a later hostmap may add to those.
 pub fn check(catalog: &Catalog, templates: &Templates, host: &HostId) -> Vec<Finding> {
     let newest = match catalog.table(&host.clone().into()) {
         Ok(table) => table,
@@ -46,7 +47,8 @@ pub fn check(catalog: &Catalog, templates: &Templates, host: &HostId) -> Vec<Fin
         let release = Release::parse(key.strip_prefix('<')?)?.just_before()?;
         Some((Some(key.clone()), catalog.table(&Target { host: host.clone(), release: Some(release) })))
     };
-    let mut tables: Vec<_> = newest.releases.keys().filter_map(older).collect();
+    let mut tables: Vec<_> =
+        newest.releases.keys().filter(|key| !catalog.is_inherited(host, key)).filter_map(older).collect();
     tables.insert(0, (None, Ok(newest)));
     let mut findings = Vec::new();
     for (release, table) in tables {

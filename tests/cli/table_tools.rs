@@ -382,3 +382,15 @@ fn the_manual_has_a_row_for_every_finding_code() {
     let missing: Vec<&str> = codes.filter(|code| !page.contains(&format!("\n| `{code}` |"))).collect();
     assert!(missing.is_empty(), "docs/findings.md has no row for {missing:?}");
 }
+
+#[test]
+fn a_patch_to_a_route_that_an_older_release_lacks_holds_for_the_newest_and_is_left_out_for_that_one() {
+    for (target, is_written) in [("claude", true), ("claude@2.0.10", false)] {
+        let project = Project::new(target);
+        project.write(".hostmap/skills/a/SKILL.md", "---\ndescription: A\n---\nA.\n");
+        project
+            .write(".hostmap/mappings/claude.yaml", "routes: { skill: { folder: moved/<name>/SKILL.md } }\n");
+        project.run("sync").succeeds();
+        assert_eq!(project.exists("moved/a/SKILL.md"), is_written);
+    }
+}

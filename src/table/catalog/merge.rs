@@ -25,6 +25,12 @@ impl Catalog {
         self.listings.get(host.as_str()).is_some_and(|listing| listing.patch.is_some())
     }
 
+    /// Whether a release's patch is only in the built-in text of a table that the project patches.
+    pub fn is_inherited(&self, host: &HostId, release: &str) -> bool {
+        let own = self.listings.get(host.as_str()).and_then(|listing| listing.patch.as_ref());
+        own.is_some_and(|(_, keys)| value::get(keys, &["releases", release]).is_none())
+    }
+
     /// Where a key of a table is written.
     pub fn locate(&self, host: &HostId, keys: &[String]) -> Place {
         self.place(
@@ -142,7 +148,11 @@ impl Catalog {
                     .filter(|(_, other)| other.as_object().is_some_and(|other| std::ptr::eq(other, patch)));
                 let above =
                     own.next().map(|(key, _)| vec!["releases".to_owned(), key.clone()]).unwrap_or_default();
-                let patch = self.with_likes(name, patch, &keys, patches, depth)?;
+                let is_undated = std::ptr::eq(patch, layer);
+                let mut patch = self.with_likes(name, patch, &keys, patches, depth)?;
+                if let Some(newest) = built_in.filter(|newest| is_undated && !std::ptr::eq(*newest, layer)) {
+                    drop_routes_too_new(&mut patch, newest, &keys);
+                }
                 if listing.patch.as_ref().is_some_and(|(_, own)| std::ptr::eq(own, layer)) {
                     self.check_nulls(name, &above, &patch, &keys, patches)?;
                 }
@@ -252,6 +262,14 @@ impl Catalog {
             value::set(&mut layer, &["routes", &name], route.into());
         }
         Ok(layer)
+    }
+}
+
+/// A patch to a built-in route does not bring it back for a release that lacks it.
+fn drop_routes_too_new(patch: &mut Map, newest: &Map, older: &Map) {
+    let has = |table: &Map, route: &str| value::get(table, &["routes", route]).is_some();
+    if let Some(routes) = patch.get_mut("routes").and_then(Value::as_object_mut) {
+        routes.retain(|route, _| has(older, route) || !has(newest, route));
     }
 }
 
