@@ -5,19 +5,19 @@ import sys
 import tempfile
 from pathlib import Path
 
-import guarded
 import headless
 import legacy
-import marked
 import migration
 import round_trip
 import side_by_side
+import tables
+import verify
 from report import Report
 from workspace import CI, Workspace
 
 SUITES = {
-    "marked": marked,
-    "guarded": guarded,
+    "tables": tables,
+    "verify": verify,
     "legacy": legacy,
     "round-trip": round_trip,
     "migration": migration,
@@ -35,10 +35,10 @@ def main() -> int:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("binary", type=Path, help="the hostmap binary")
-    parser.add_argument("hosts", type=Path, help="the folder that install-hosts.sh filled")
+    parser.add_argument("hosts", type=Path, help="the folder that install.py filled")
     parser.add_argument("--suite", action="append", choices=SUITES, help="run this suite (default: all)")
     parser.add_argument("--only", default="", metavar="TEXT", help="only projects whose label holds TEXT")
-    parser.add_argument("--shared", type=Path, default=CI.parent.parent / "shared", help="the corpus and the probe")
+    parser.add_argument("--shared", type=Path, default=CI.parent.parent / "shared", help="the folder with the corpus")
     parser.add_argument("--keep", action="store_true", help="keep the projects and the captured requests")
     args = parser.parse_args()
 

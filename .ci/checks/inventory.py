@@ -30,7 +30,7 @@ def listing(host: RealHost, kind: str, run: Run) -> list[Entry]:
 def screen(space: Workspace, host: RealHost, project: Path) -> Run:
     facts = host.facts["screen"]
     driver = [sys.executable, str(Path(__file__).with_name("terminal.py")), facts["until"], *facts["command"]]
-    return host.run(space, project, options=["--exec"], arguments=driver)
+    return host.run(space, project, command=driver)
 
 
 def inventory(space: Workspace, host: RealHost, project: Path) -> dict[str, list[Entry]]:

@@ -3,14 +3,13 @@
 from collections import Counter
 from pathlib import Path
 
-import marked
 from disarm import disarmed
 from inventory import Entry, inventory, listing, listing_hosts
 from native import items
 from real_host import RealHost
 from report import Report, same
 from round_trip import imported
-from workspace import Workspace
+from workspace import Workspace, write
 
 MARKED_NAMES = {"agents": "auditor", "skills": "notes", "commands": "say:twice", "descriptions": "say:twice"}
 
@@ -21,7 +20,12 @@ def names(entries: list[Entry]) -> Counter[str]:
 
 def built_in(space: Workspace, report: Report, host: RealHost) -> dict[str, set[str]]:
     """The host's own names. Finding the marked ones among them proves that the listings are read."""
-    seen = inventory(space, host, marked.build(space, [host.name]))
+    project = space.folder("marked")
+    space.hostmap(project, "init", "--targets", host.name)
+    for path in ("agents/auditor.md", "skills/notes/SKILL.md", "commands/say/twice.md"):
+        write(project / ".hostmap" / path, "---\ndescription: Is marked\n---\nSay so.\n")
+    space.hostmap(project, "sync")
+    seen = inventory(space, host, project)
     report.check(
         f"marked/{host.name}: lists the agent, the skill and the command",
         [f"{kind}: {fault}" for kind in seen for fault in same(names(seen[kind])[MARKED_NAMES[kind]], 1)],

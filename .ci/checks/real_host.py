@@ -1,34 +1,39 @@
-"""Runs a real host through the probe, and reads what it sent to the mock model."""
+"""Runs hostmap with the pinned real hosts on its PATH, and reads what they sent to the mock model."""
 
 import json
+import os
 import subprocess
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from install import path_of
 from report import StepError
-from workspace import Workspace, data, fill
+from workspace import Workspace, data
 
 Step = dict[str, Any]
 
 
-def strings(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from strings(inner)
-
-
-def tool_names(tools: Any) -> Iterator[str]:
-    """The declared names, however the model API wraps or groups them."""
-    for tool in tools:
-        if group := tool.get("functionDeclarations") or tool.get("tools"):
-            yield from tool_names(group)
-        elif name := tool.get("function", tool).get("name"):
-            yield name
+def ask(space: Workspace, project: Path, *arguments: str, older: bool = False) -> Any:
+    """The JSON report of a command that starts hosts, whatever its exit code."""
+    done = subprocess.run(
+        [space.binary, "-C", project, "--json", *arguments],
+        env={**os.environ, "PATH": path_of(space.hosts, older)},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    (space.folder(f"report/{arguments[0]}") / "report.json").write_text(done.stdout, encoding="utf-8")
+    if not done.stdout:
+        raise StepError(f"`hostmap {arguments[0]}` exited {done.returncode}\n{done.stderr[-2000:]}")
+    report = json.loads(done.stdout)
+    if faults := [finding["message"] for finding in report["findings"] if finding["code"] != "disproved"]:
+        raise StepError("\n".join(faults))
+    if report["ok"] != (done.returncode == 0):
+        raise StepError(f"`hostmap {arguments[0]}` exited {done.returncode}, against its report")
+    return report
 
 
 @dataclass(frozen=True)
@@ -63,45 +68,22 @@ class RealHost:
     facts: dict[str, Any]
 
     def call(self, action: str, **values: str) -> list[Step]:
-        """The mock model's step for an action, or none if the host has no such tool."""
-        calls = self.facts["calls"]
-        return [fill(calls[action], **values)] if action in calls else []
+        """The mock model's step for one of the calls in the host's runtime."""
+        return [{"call": action, **values}]
 
-    def arguments(self, prompt: str | list[str]) -> list[str]:
-        words = [prompt] if isinstance(prompt, str) else prompt
-        return [word for item in self.facts["arguments"] for word in (words if item == "<prompt>" else [item])]
-
-    def run(
-        self,
-        space: Workspace,
-        project: Path,
-        prompt: str | list[str] = "hello",
-        script: Sequence[Step] = (),
-        options: Sequence[str] = (),
-        arguments: Sequence[str] = (),
-    ) -> Run:
-        """`options` go to the probe; `arguments` replace the host's headless ones."""
-        variables = [word for item in self.facts.get("environment", []) for word in ("--env", item)]
-        command = [
-            *(sys.executable, str(space.shared / "tools/probe/probe.py"), self.name, str(project)),
-            *("--hosts-dir", str(space.hosts), "--node-dir", str(space.hosts / "node/bin")),
-            *("--script", json.dumps(script), *variables, *options),
-            *("--", *(arguments or self.arguments(prompt))),
-        ]
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
-        if done.returncode:
-            raise StepError(f"the probe could not run {self.name}\n{done.stderr[-2000:]}")
-        (space.folder(f"probe/{self.name}") / "run.json").write_text(done.stdout, encoding="utf-8")
-        seen = json.loads(done.stdout)
+    def run(self, space: Workspace, project: Path, script: Sequence[Step] = (), command: Sequence[str] = ()) -> Run:
+        """One headless run in `project` itself, or another `command` in the host's sandbox."""
+        other = ["--exec", "--", *command] if command else []
+        seen = ask(space, project, "sandbox", self.name, "--offline", "--script", json.dumps(script), *other)["result"]
         if seen["timed_out"]:
             raise StepError(f"{self.name} timed out\n{seen['stderr'][-2000:]}")
-        requests = [
-            Request("\n".join(strings(body)), body.get("model", request["path"]), sorted(tool_names(body["tools"])))
-            for request in seen["model_requests"]
-            if (body := request["body"]).get("tools")
-        ]
+        requests = [Request(**request) for request in seen["requests"] if request["tools"]]
         return Run(requests, seen["stdout"], seen["stderr"])
 
 
-def real_hosts() -> dict[str, RealHost]:
-    return {name: RealHost(name, facts) for name, facts in data("real-hosts").items()}
+def real_hosts(only: str = "") -> dict[str, RealHost]:
+    """An optional host is among them only if `only` names it."""
+    hosts = data("real-hosts").items()
+    return {
+        name: RealHost(name, facts) for name, facts in hosts if not facts.get("optional") or name in only.split("/")
+    }

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from install import path_of
 from report import Report, StepError
 from workspace import Workspace, write
 
@@ -90,7 +91,7 @@ def play(
     for name, text in {"hostmap.yaml": f"targets: [{', '.join(hosts)}]\n", **files}.items():
         write(project / name, text)
     subprocess.run(["git", "init", "-q", project], check=True)
-    path = os.pathsep.join([f"{space.hosts}/node_modules/.bin", f"{space.hosts}/node/bin", os.environ["PATH"]])
+    path = path_of(space.hosts)
     inner = [sys.executable, "-B", __file__, scene.__module__, scene.__name__, str(space.binary), hosts[0]]
     sandbox = ["sandbox", ",".join(hosts), "--offline", "--timeout", "10m", "--script", json.dumps(script)]
     command = [str(space.binary), "-C", str(project), *sandbox, "--exec", "--", *inner]

@@ -1,7 +1,7 @@
 """Usage: terminal.py PATTERN COMMAND...
 
 Runs an interactive program on a very large terminal until its output matches PATTERN, and prints
-that output without escape codes. The probe runs this file in its sandbox, and sets the time limit.
+that output without escape codes. `hostmap sandbox` runs this file, and sets the time limit.
 """
 
 import os

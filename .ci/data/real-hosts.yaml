@@ -1,33 +1,26 @@
-# How to drive each real host. A host that is listed here is installed and checked.
+# The real hosts that checks/install.py installs and the checks run. How to start each is in mappings/runtime/.
 #
-#   arguments   its headless arguments; <prompt> is filled in
-#   environment variables to set
-#   prompt      what starts the marked project's command, if that is not `/say:twice red green`
-#   model       the model that the marked project's settings choose, and the probe's variable that hides it
-#   scope-flag  how to start it in a folder, if it loads a scoped rule only then
-#   calls       the tool call that the mock model makes for each action; a missing action is not checked
-#   agent       the model and the tools that the marked project's agent must run with
-#   lacks       features of the marked project that it does not have
+#   npm         its pinned package
+#   conda, pip  pinned packages, by the program that each provides
+#   older       an older npm package, for which the table's `releases` must hold
+#   optional    it is installed only by name, and checked only with `--suite tables --only tables/NAME`
+#   lacks       the claims in claims.yaml that its table does not make, or that cannot be checked, in that order
+#   breaks      one-line patches that are wrong, by the claim that must catch each
+#   loads       the kinds that `verify` finds loaded, beside those that every host has
 #   lazy-globs  whether a rule with globs waits until a matching file is read
-#   prompt-hook-repeats  whether it fires a `prompt-submit` hook after each tool result too
-#   guards      the kinds of attempt in checks/guarded.py that it must stop
 #   screen      a command that shows a listing on a terminal, and the text that ends it
 #   listings    where it lists what it has loaded: `in` its first request, its stdout or that screen,
 #               `within` the first group of a pattern, `each` entry as a name and maybe a description,
 #               `without` the names of an earlier listing
 gemini:
-  arguments: [-p, <prompt>, --output-format, stream-json, --yolo]
-  calls:
-    read: { tool: read_file, args: { file_path: <path> } }
-    write: { tool: write_file, args: { file_path: <path>, content: text } }
-    shell: { tool: run_shell_command, args: { command: <command> } }
-    skill: { tool: activate_skill, args: { name: <name> } }
-    mcp: { tool: mcp_oracle_ping }
-    agent: { tool: invoke_agent, args: { agent_name: <name>, prompt: Begin. } }
-    agent-done: { tool: complete_task, args: { result: done } }
-  agent: { model: gemini-2.5-flash-lite, tools: [complete_task, grep_search, read_file] }
-  model: { name: gemini-3, unset: GEMINI_MODEL }
-  guards: [ignore, protected]
+  npm: "@google/gemini-cli@0.72.0"
+  older: "@google/gemini-cli@0.38.2"
+  lacks: [rule-globs-waits, settings-deny-shell, settings-deny-read, settings-deny-agent]
+  breaks:
+    agent-offered: 'outputs: { agents-dir: { project: .gemini/agent } }'
+    mcp-http: 'routes: { mcp: { entry: { at: servers.<name> } } }'
+    hook-stop: 'words: { events: { stop: AfterModel } }'
+  loads: [command, settings, ignore]
   screen: { command: [gemini, -i, /help], until: Keyboard Shortcuts }
   listings:
     agents: { in: request, within: '(\n- \S+ -> .*?)\nRemember that', each: '\n- (\S+) -> (.*?)(?=\n- \S+ -> |\Z)' }
@@ -39,18 +32,13 @@ gemini:
     commands: { in: screen, without: skills, within: 'Commands:(.*?)Keyboard Shortcuts', each: '│  /(\S+)([^│]*)│' }
 
 claude:
-  arguments: [-p, <prompt>, --output-format, stream-json, --verbose, --permission-mode, default,
-              --allowedTools, "Write,Bash,Skill,mcp__oracle"]
-  calls:
-    read: { tool: Read, args: { file_path: <path> } }
-    write: { tool: Write, args: { file_path: <path>, content: text } }
-    shell: { tool: Bash, args: { command: <command> } }
-    skill: { tool: Skill, args: { skill: <name> } }
-    mcp: { tool: mcp__oracle__ping }
-    agent: { tool: Agent, args: { subagent_type: <name>, description: Audit, prompt: Begin., run_in_background: false } }
-  agent: { model: haiku, tools: [Grep, Read] }
-  model: { name: claude-sonnet-4-5 }
-  guards: [shell, read, ignore, protected, agent]
+  npm: "@anthropic-ai/claude-code@2.1.358"
+  older: "@anthropic-ai/claude-code@2.1.62"
+  breaks:
+    skill-offered: 'outputs: { skills-dir: { project: .agents/skills } }'
+    mcp-http: 'routes: { mcp: { entry: { at: servers.<name> } } }'
+    hook-before-tool: 'words: { events: { before-tool: PostToolUse } }'
+  loads: [command, settings, ignore]
   lazy-globs: true
   listings:
     agents:
@@ -62,67 +50,99 @@ claude:
     descriptions: { in: request, within: 'for use with the Skill tool:\n(.*?)\n- security-review', each: '\n- (\S+): ([^\n]*)' }
 
 codex:
-  # A user approves each hook once; the flag stands in for that.
-  arguments: [exec, --json, --dangerously-bypass-hook-trust, --dangerously-bypass-approvals-and-sandbox, <prompt>]
-  prompt: $notes red green
-  model: { name: gpt-main }
-  scope-flag: -C
-  guards: [shell, protected]
-  calls:
-    read: { tool: exec_command, args: { cmd: cat <path> } }
-    write:
-      tool: apply_patch
-      extra: { type: custom_tool_call, input: "*** Begin Patch\n*** Add File: <relative>\n+text\n*** End Patch\n" }
-    shell: { tool: exec_command, args: { cmd: <command> } }
-    mcp: { tool: ping, extra: { namespace: mcp__oracle } }
-    agent: { tool: spawn_agent, args: { agent_type: <name>, message: Begin. }, extra: { namespace: multi_agent_v1 } }
-    # The agent runs in the background. Whichever of the two asks first is kept waiting.
-    agent-done: { text: done, delay: 2, repeat: true }
-  agent: { model: gpt-small }
-  # It has `apply_patch` only in the guarded project, and lists a skill by name alone.
-  lacks: [command, ignore, edit-hook, skill-on-demand]
+  npm: "@openai/codex@0.177.3"
+  lacks: [rule-globs-waits, skill-offered, ignore, hook-match-read, agent-tools, command, command-prose,
+          settings-deny-read, ignore-patterns, settings-deny-agent]
+  breaks:
+    agent-offered: 'outputs: { agents-dir: { project: .codex/subagents } }'
+    mcp-http: 'routes: { mcp: { entry: { at: mcpServers.<name> } } }'
+    hook-session-start: 'words: { events: { session-start: SessionEnd } }'
+  loads: []
 
 opencode:
-  arguments: [run, --format, json, <prompt>]
-  environment: ['OPENCODE_CONFIG_CONTENT={"provider": {"mock": {"models": {"main": {}, "small": {}}}}}']
-  prompt: [--command, say/twice, red, green]
-  model: { name: main }
-  guards: [shell, read, ignore, protected, agent]
-  calls:
-    read: { tool: read, args: { filePath: <path> } }
-    write: { tool: write, args: { filePath: <path>, content: text } }
-    shell: { tool: bash, args: { command: <command> } }
-    skill: { tool: skill, args: { name: <name> } }
-    mcp: { tool: oracle_ping }
-    agent: { tool: task, args: { subagent_type: <name>, description: Audit, prompt: Begin. } }
-  agent: { model: small, tools: [grep, read] }
+  npm: opencode-ai@1.19.5
+  # It needs ripgrep to load a skill, and cannot fetch it from inside the sandbox.
+  conda: { rg: ripgrep }
+  lacks: [rule-globs-waits, hook-session-end]
+  breaks:
+    skill-offered: 'outputs: { skills-dir: { project: .opencode/abilities } }'
+    mcp-http: 'routes: { mcp: { entry: { at: mcpServers.<name> } } }'
+    hook-after-tool: 'words: { events: { after-tool: tool.execute.before } }'
+  loads: [command, settings, ignore]
 
 copilot:
-  arguments: [-p, <prompt>, --output-format, json, --allow-all-tools]
-  prompt: red green
-  calls:
-    read: { tool: view, args: { path: <path> } }
-    write: { tool: create, args: { path: <path>, file_text: text } }
-    shell: { tool: bash, args: { command: <command>, description: Run } }
-    skill: { tool: skill, args: { skill: <name> } }
-    mcp: { tool: oracle-ping }
-    agent: { tool: task, args: { agent_type: <name>, name: audit, description: Audit, prompt: Begin., mode: sync } }
-  agent: { model: gpt-small, tools: [glob, rg, view] }
-  # Offline, it takes its model only from the environment.
-  lacks: [command, ignore, settings, hook-reasons]
-  lazy-globs: true
+  npm: "@github/copilot@1.0.102"
+  lacks: [ignore, settings-model, hook-blocks-reason, hook-decides-reason, command, command-prose, settings-deny-shell,
+          settings-deny-read, settings-protected, ignore-patterns, settings-deny-agent]
+  breaks:
+    agent-offered: 'outputs: { agents-dir: { project: .github/chatmodes } }'
+    mcp-http: 'routes: { cli-mcp: { entry: { at: mcp.servers.<name> } } }'
+    hook-prompt-submit: 'words: { events: { prompt-submit: Stop } }'
+  loads: []
 
 qwen:
-  arguments: [-p, <prompt>, --output-format, stream-json, --yolo]
-  model: { name: qwen-main, unset: OPENAI_MODEL }
-  guards: [shell, read, ignore, protected, agent]
-  prompt-hook-repeats: true
-  calls:
-    read: { tool: read_file, args: { file_path: <path> } }
-    write: { tool: write_file, args: { file_path: <path>, content: text } }
-    shell: { tool: run_shell_command, args: { command: <command> } }
-    skill: { tool: skill, args: { skill: <name> } }
-    mcp: { tool: tool_call, args: { name: mcp__oracle__ping, arguments: {} } }
-    agent: { tool: agent, args: { subagent_type: <name>, description: Audit, prompt: Begin., run_in_background: false } }
-  agent: { model: qwen-small, tools: [grep_search, read_file] }
-  lazy-globs: true
+  npm: "@qwen-code/qwen-code@0.24.4"
+  lacks: [hook-session-end, hook-prompt-submit-only]
+  breaks:
+    ignore: 'outputs: { ignore-file: { project: .qwen/ignore } }'
+    mcp-http: 'routes: { mcp: { entry: { at: mcp.servers.<name> } } }'
+    hook-stop: 'words: { events: { stop: SessionStart } }'
+  loads: [command, settings, ignore]
+
+aider:
+  optional: true
+  pip: { aider: aider-chat==0.86.2 }
+  lacks: [rule-scope-waits, rule-scope, rule-globs, rule-globs-waits, skill-offered, skill, ignore, mcp,
+          mcp-environment, mcp-http, mcp-headers, hook-session-start, hook-stop, hook-session-end, hook-prompt-submit,
+          hook-prompt-submit-only, hook-before-tool, hook-after-tool, hook-match-shell, hook-match-read, hook-match-mcp,
+          hook-blocks, hook-blocks-reason, hook-decides, hook-decides-reason, hook-project-variable, agent-offered,
+          agent, agent-tools, agent-model, command, command-prose, hook-match-edit, settings-deny-shell,
+          settings-deny-read, settings-protected, ignore-patterns, settings-deny-agent]
+
+continue:
+  optional: true
+  npm: "@continuedev/cli@1.5.47"
+  lacks: [rule-scope, rule-globs, ignore, settings-model, mcp, mcp-environment, mcp-http, mcp-headers,
+          hook-session-start, hook-stop, hook-session-end, hook-prompt-submit, hook-prompt-submit-only,
+          hook-before-tool, hook-after-tool, hook-match-shell, hook-match-read, hook-match-mcp, hook-blocks,
+          hook-blocks-reason, hook-decides, hook-decides-reason, hook-project-variable, agent-offered, agent,
+          agent-tools, agent-model, command, command-prose, hook-match-edit, settings-deny-shell, settings-deny-read,
+          settings-protected, ignore-patterns, settings-deny-agent]
+
+crush:
+  optional: true
+  conda: { crush: crush=0.46.1 }
+  lacks: [rule-scope-waits, rule-scope, rule-globs-waits, skill, ignore, settings-model, hook-session-start, hook-stop,
+          hook-session-end, hook-prompt-submit, hook-prompt-submit-only, hook-before-tool, hook-after-tool,
+          hook-match-shell, hook-match-read, hook-match-mcp, hook-blocks, hook-blocks-reason, hook-decides,
+          hook-decides-reason, hook-project-variable, agent-offered, agent, agent-tools, agent-model, command,
+          command-prose, hook-match-edit, settings-deny-shell, settings-deny-read, settings-protected, ignore-patterns,
+          settings-deny-agent]
+
+kilo:
+  optional: true
+  npm: "@kilocode/cli@7.7.7"
+  conda: { rg: ripgrep }
+  lacks: [rule-globs-waits, mcp-environment, hook-session-end]
+
+kimi:
+  optional: true
+  npm: "@moonshot-ai/kimi-code@2.1.0"
+  lacks: [rule-globs-waits, ignore, settings-model, mcp, mcp-environment, mcp-http, mcp-headers, hook-session-start,
+          hook-stop, hook-session-end, hook-prompt-submit, hook-prompt-submit-only, hook-before-tool, hook-after-tool,
+          hook-match-shell, hook-match-read, hook-match-mcp, hook-blocks, hook-blocks-reason, hook-decides,
+          hook-decides-reason, hook-project-variable, agent-model, command, command-prose, hook-match-edit,
+          settings-deny-shell, settings-deny-read, settings-protected, ignore-patterns, settings-deny-agent]
+
+pi:
+  optional: true
+  npm: "@earendil-works/pi-coding-agent@1.10.0"
+  lacks: [rule-globs-waits, ignore, agent-offered, agent, agent-tools, agent-model, settings-deny-shell,
+          settings-deny-read, settings-protected, ignore-patterns, settings-deny-agent]
+
+vibe:
+  optional: true
+  pip: { vibe: mistral-vibe==3.0.2 }
+  lacks: [rule-scope, rule-globs-waits, ignore, mcp-environment, hook-session-start, hook-session-end,
+          hook-prompt-submit, hook-prompt-submit-only, agent-offered, agent-tools, agent-model, settings-deny-shell,
+          settings-deny-read, settings-protected, ignore-patterns, settings-deny-agent]
