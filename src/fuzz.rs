@@ -56,8 +56,8 @@ mod tests {
     #[test]
     fn every_finding_stays_mended() {
         let found = super::yaml::parse_map(include_str!("../fuzz/found.yaml")).ok().unwrap();
-        let targets: [(&str, fn(&str)); 5] = [
-            ("frontmatter", super::frontmatter),
+        let targets = [
+            ("frontmatter", super::frontmatter as fn(&str)),
             ("fences", super::fences),
             ("body", super::body),
             ("permissions", super::permissions),

@@ -118,7 +118,8 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     }
     session.report.changes(tree, &changes, args.diff);
     outcome.diffs.iter().for_each(|diff| session.report.output(&printable(diff)));
-    if !args.dry_run && !(outcome.claims.is_empty() && changes.is_empty()) {
+    let has_news = !outcome.claims.is_empty() || !changes.is_empty();
+    if has_news && !args.dry_run {
         let writer = session.check(writer.map_or_else(|| Writer::locked(tree, None), Ok))?;
         let backups = session.check(apply::import(&writer, &changes, &ledger, &outcome.claims, specs))?;
         session.report.backups(backups.as_ref());

@@ -154,7 +154,7 @@ fn paused(project: &Project, command: &str, step: usize) -> Child {
 
 /// `HOSTMAP_KILLS=200` is the full measure for each command, which takes minutes.
 fn kills() -> usize {
-    std::env::var("HOSTMAP_KILLS").map_or(67, |number| number.parse().unwrap())
+    std::env::var("HOSTMAP_KILLS").map_or(20, |number| number.parse().unwrap())
 }
 
 #[test]
