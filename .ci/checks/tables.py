@@ -73,7 +73,8 @@ def older(space: Workspace, host: RealHost) -> Outcomes:
 
 def check(space: Workspace, report: Report) -> None:
     for host in real_hosts(space.only).values():
-        for part in (alone, with_all, broken, older):
+        # The last two would take CI past its time, so they need `--only`, as in `--only tables/`.
+        for part in (alone, broken, with_all, older) if space.only else (alone, broken):
             label = f"tables/{host.name}/{part.__name__}"
             if space.only in label:
                 with report.steps(label):
