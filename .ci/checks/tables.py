@@ -10,6 +10,7 @@ from workspace import Workspace, data, write
 
 # They cannot be run here, but the hosts that can may read their files.
 OTHER_HOSTS = ["antigravity", "cursor"]
+QUICKEST = "claude"
 PATCH = ".hostmap/mappings/{}.yaml"
 
 Outcomes = Iterator[tuple[str, list[str]]]
@@ -73,8 +74,9 @@ def older(space: Workspace, host: RealHost) -> Outcomes:
 
 def check(space: Workspace, report: Report) -> None:
     for host in real_hosts(space.only).values():
-        # The last two would take CI past its time, so they need `--only`, as in `--only tables/`.
-        for part in (alone, broken, with_all, older) if space.only else (alone, broken):
+        # The rest would take CI past its time, so it needs `--only`, as in `--only tables/`.
+        usual = [alone, broken] if host.name == QUICKEST else [alone]
+        for part in [alone, broken, with_all, older] if space.only else usual:
             label = f"tables/{host.name}/{part.__name__}"
             if space.only in label:
                 with report.steps(label):
