@@ -10,6 +10,8 @@ use crate::table::{Body, Form};
 use crate::translate::tokens::{self, ARGUMENTS, Token};
 use crate::tree::Tree;
 
+type Edit = (Range<usize>, String);
+
 fn native(form: Option<&Form>) -> Option<&Pattern> {
     match form? {
         Form::Native(pattern) => Some(pattern),
@@ -38,7 +40,7 @@ pub fn body(tree: &Tree, text: &str, kind: Kind, forms: &Body, path: &ProjectPat
     } else {
         ProjectPath::root()
     };
-    let mut edits: Vec<(Range<usize>, String)> = Vec::new();
+    let mut edits: Vec<Edit> = Vec::new();
     // What looks like portable syntax, on a host where it would now be translated.
     for (range, token) in tokens::scan(text, kind, &|file| exists(&base, file)) {
         let form = if token == Token::Escape { forms.form_at(&text[range.end..]) } else { token.form(forms) };
@@ -91,6 +93,14 @@ pub fn body(tree: &Tree, text: &str, kind: Kind, forms: &Body, path: &ProjectPat
             if reads_back && can_be_portable(&range) { portable } else { text[range].to_owned() },
         ));
     }
+    add_arguments(text, forms, &mut edits);
+    edits.retain(|(range, _)| !wholes.iter().any(|(whole, _)| whole.contains(&range.start)));
+    edits.append(&mut wholes);
+    edits.extend(tokens::own_syntax(text).into_iter().map(|at| (at..at, "\\".to_owned())));
+    edited(text, edits)
+}
+
+fn add_arguments(text: &str, forms: &Body, edits: &mut Vec<Edit>) {
     for (range, bound) in native(forms.argument.as_ref()).map(|form| form.find_all(text)).unwrap_or_default()
     {
         let number = |slot: &str| bound.get(slot)?.parse::<usize>().ok();
@@ -102,14 +112,16 @@ pub fn body(tree: &Tree, text: &str, kind: Kind, forms: &Body, path: &ProjectPat
             ));
         }
     }
+    let arguments = native(forms.arguments.as_ref()).map(ToString::to_string);
     for (at, form) in arguments.iter().flat_map(|form| text.match_indices(form.as_str())) {
         let is_glued = text[at + form.len()..].starts_with(|c: char| c.is_alphanumeric() || "_[".contains(c))
             || text[..at].ends_with('\\');
         edits.extend((!is_glued).then(|| (at..at + form.len(), ARGUMENTS.to_owned())));
     }
-    edits.retain(|(range, _)| !wholes.iter().any(|(whole, _)| whole.contains(&range.start)));
-    edits.append(&mut wholes);
-    edits.extend(tokens::own_syntax(text).into_iter().map(|at| (at..at, "\\".to_owned())));
+}
+
+/// Of edits that overlap, the first is made.
+fn edited(text: &str, mut edits: Vec<Edit>) -> String {
     edits.sort_by_key(|(range, _)| (range.start, range.end));
     let (mut portable, mut done) = (String::new(), 0);
     for (range, new) in edits {

@@ -5,13 +5,21 @@ use indexmap::IndexSet;
 use super::Reader;
 use crate::pattern::Pattern;
 use crate::spec::globs;
-use crate::table::{Converter, Pick, References};
+use crate::table::{Converter, Pick, References, Row};
 use crate::translate::convert::regex_literal;
 use crate::translate::references::{self, Token};
 use crate::value::{self, Value};
 
+/// The value before a row's converters, and whether nothing was lost on the way back.
+pub fn undo_all(reader: Reader, row: &Row, native: &Value) -> Option<(Value, bool)> {
+    let mut is_whole = true;
+    let value =
+        row.via.iter().try_rfold(native.clone(), |value, via| undo(reader, via, value, &mut is_whole))?;
+    Some((value, is_whole))
+}
+
 /// `None` if the value has no portable form. `is_whole` is cleared if only part of it has.
-pub fn undo(
+fn undo(
     Reader { host, route, .. }: Reader,
     converter: &Converter,
     value: Value,

@@ -11,7 +11,7 @@ use crate::finding::Finding;
 use crate::pattern::Bindings;
 use crate::portable::PORTABLE;
 use crate::spec::{self, Kind, globs};
-use crate::table::{Address, Case, Host, Route, Row, Rows};
+use crate::table::{Address, Case, Host, Route, Row, Rows, Words};
 use crate::value::{self, Map, Value};
 
 /// One route of one host, read from right to left.
@@ -23,7 +23,7 @@ pub struct Reader<'a> {
 }
 
 /// What the rows make of native keys.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Default)]
 pub struct Reading {
     /// Portable fields, in the author's order.
     pub fields: Map,
@@ -67,6 +67,10 @@ impl<'a> Reader<'a> {
         self.route.fields.iter().find(|(_, row)| row.each.is_some())
     }
 
+    pub fn permission_words(&self) -> Option<&'a Words> {
+        self.host.table.words.get(self.route.permissions.as_ref()?)
+    }
+
     /// Records that differ only in their command are one spec with a list of commands.
     fn lift(&self, row: &Row, items: &[Value]) -> Option<Map> {
         let mut records: Vec<Map> =
@@ -100,7 +104,7 @@ impl<'a> Reader<'a> {
     fn case(&self, flat: &Map) -> Option<&'a Case> {
         let is_seen = |case: &&Case| match &case.seen {
             Some(seen) => seen.holds(|name| flat.get(name)).unwrap_or(false),
-            None => !case.skip && case.set.iter().all(|(key, value)| flat.get(key) == Some(value)),
+            None => is_set_in(case, flat),
         };
         let explained = |case: &&Case| {
             (
@@ -135,10 +139,7 @@ impl<'a> Reader<'a> {
         let (row, field) = row
             .chain()
             .find_map(|row| Some((row, row.source(key).map(field_behind).filter(is_portable)?)))?;
-        let mut is_whole = true;
-        let value = row.via.iter().rev().try_fold(native.clone(), |value, converter| {
-            convert::undo(*self, converter, value, &mut is_whole)
-        })?;
+        let (value, is_whole) = convert::undo_all(*self, row, native)?;
         Some((field, value, is_whole))
     }
 
@@ -209,29 +210,22 @@ impl<'a> Reader<'a> {
         let parts = |case: Option<&'a Case>| {
             let mut parts = case.map(|case| case.means.clone()).unwrap_or_default();
             for (key, row) in self.rows(case) {
-                let native = value::get(item, &Address::split(key))?.clone();
-                let value = row
-                    .via
-                    .iter()
-                    .rev()
-                    .try_fold(native, |value, via| convert::undo(*self, via, value, &mut true))?;
+                let (value, _) = convert::undo_all(*self, row, value::get(item, &Address::split(key))?)?;
                 parts.extend(row.source(key).map(|source| (source.to_owned(), value)));
             }
             Some(parts)
         };
-        let fits =
-            |case: &&Case| !case.skip && case.set.iter().all(|(key, value)| item.get(key) == Some(value));
-        self.route.cases_in_order().filter(fits).map(Some).chain([None]).find_map(parts)
+        self.route
+            .cases_in_order()
+            .filter(|case| is_set_in(case, item))
+            .map(Some)
+            .chain([None])
+            .find_map(parts)
     }
 
     /// The field of an environment that a native value gives. With `each`, it is one item of that field.
     pub fn environment(&self, native: &Value, bound: &Bindings) -> Option<(&'a str, Value)> {
-        let undone = |row: &Row, native: &Value| {
-            row.via
-                .iter()
-                .rev()
-                .try_fold(native.clone(), |value, via| convert::undo(*self, via, value, &mut true))
-        };
+        let undone = |row: &Row, native: &Value| Some(convert::undo_all(*self, row, native)?.0);
         let Some(each) = &self.route.each else {
             let row = self.route.value.as_ref()?;
             return Some((row.from.as_deref()?, undone(row, native)?));
@@ -289,6 +283,11 @@ impl<'a> Reader<'a> {
             _ => meaning(ours).zip(meaning(theirs)).is_some_and(|(ours, theirs)| value::same(&ours, &theirs)),
         }
     }
+}
+
+/// Whether these keys have all the constants that a case writes.
+fn is_set_in(case: &Case, native: &Map) -> bool {
+    !case.skip && case.set.iter().all(|(key, value)| native.get(key) == Some(value))
 }
 
 /// An empty list that the row writes only because the host wants the key.
