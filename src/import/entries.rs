@@ -4,33 +4,18 @@ use indexmap::IndexMap;
 
 use super::find::{Hit, readers};
 use super::item::Item;
-use super::settings::Spot;
+use super::site::Site;
 use super::{Importer, claim};
 use crate::digest::Digest;
 use crate::format::Format;
 use crate::path::ProjectPath;
-use crate::pattern::{Bindings, Pattern};
+use crate::pattern::Pattern;
 use crate::plan::{self, Share};
 use crate::spec::Kind;
 use crate::table::{self, Host};
 use crate::translate::back::Reader;
 use crate::translate::{Content, Entry};
 use crate::value::{self, Map, Value};
-
-/// Each value in `map` whose keys fit the patterns.
-fn spots<'v>(map: &'v Map, patterns: &[Pattern], keys: &[String], bound: &Bindings) -> Vec<Spot<'v>> {
-    let Some((pattern, rest)) = patterns.split_first() else { return Vec::new() };
-    let below = map.iter().filter_map(|(key, value)| {
-        let bound: Bindings = bound.clone().into_iter().chain(pattern.bind_any(key)?).collect();
-        let keys = [keys, std::slice::from_ref(key)].concat();
-        if rest.is_empty() || (value.is_string() && bound.contains_key("tool")) {
-            Some(vec![(keys, bound, value)])
-        } else {
-            Some(spots(value.as_object()?, rest, &keys, &bound))
-        }
-    });
-    below.flatten().collect()
-}
 
 /// A file, and what is left of it once the entries that were read are taken out.
 struct Shared {
@@ -129,42 +114,30 @@ impl<'a> Importer<'a> {
     }
 
     fn read_shared_file(&mut self, reader: Reader<'a>, shape: &table::Entry, hit: &Hit, file: &mut Shared) {
-        let planned = self.planned_entries(&hit.real);
+        let site = Site::new(reader, hit, &file.document, &shape.at.keys, self.planned_entries(&hit.real));
         match reader.kind {
-            Kind::Settings => {
-                return self.read_settings(
-                    reader,
-                    hit,
-                    &spots(&file.document, &shape.at.keys, &[], &hit.bound),
-                    &planned,
-                    &mut file.unread,
-                );
-            }
-            Kind::Environment => {
-                let spots = spots(&file.document, &shape.at.keys, &[], &hit.bound);
-                return self.read_environment(reader, hit, &spots, &planned, &mut file.unread);
-            }
+            Kind::Settings => return self.read_settings(&site, &mut file.unread),
+            Kind::Environment => return self.read_environment(&site, &mut file.unread),
             Kind::Ignore
                 if reader.route.value.as_ref().is_some_and(|row| row.from.as_deref() == Some("pattern")) =>
             {
-                let spots = spots(&file.document, &shape.at.keys, &[], &hit.bound);
-                return self.read_patterns(reader, hit, &spots, &planned, &mut file.unread);
+                return self.read_patterns(&site, &mut file.unread);
             }
             // Read denials come back as settings.
             Kind::Ignore => return,
             _ => {}
         }
-        for (keys, bound, value) in spots(&file.document, &shape.at.keys, &[], &hit.bound) {
+        for (keys, bound, value) in &site.spots {
             let values: Map = bound.iter().map(|(slot, text)| (slot.clone(), text.as_str().into())).collect();
             let is_seen = reader.route.import.seen.as_ref().is_none_or(|seen| {
                 seen.holds(|name| values.get(name).or_else(|| value.get(name))).unwrap_or(false)
             });
             let fits = if shape.at.is_list { value.is_array() } else { value.is_object() };
             // Of two hosts that share a file, the first reads it.
-            if !is_seen || !fits || value::remove(&mut file.unread, &keys).is_none() {
+            if !is_seen || !fits || value::remove(&mut file.unread, keys).is_none() {
                 continue;
             }
-            let mut item = Item { keys: keys.clone(), ..Item::new(reader, &hit.path, &bound) };
+            let mut item = Item { keys: keys.clone(), ..Item::new(reader, &hit.path, bound) };
             if let Some(list) = self.switched_off(&item) {
                 self.leave(
                     item.label(),
@@ -178,10 +151,9 @@ impl<'a> Importer<'a> {
                 let Some(value) = value::get(&file.document, &at) else { continue };
                 value::remove(&mut file.unread, &at);
                 item.fields.insert(key.clone(), value.clone());
-                let (share, digest) = plan::key_claim(&at, value);
-                item.claims.push(claim(reader.host, &hit.real, share, digest));
+                item.claims.push(site.key_claim(&at, value));
             }
-            let here: Vec<&Entry> = planned.iter().filter(|entry| entry.keys == keys).collect();
+            let here: Vec<&Entry> = site.planned.iter().filter(|entry| entry.keys == *keys).collect();
             match value {
                 Value::Array(list) => self.read_list(item, &hit.real, list, shape.items.as_deref(), &here),
                 _ => self.read_key(item, &hit.real, value, here.first().copied()),

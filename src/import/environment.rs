@@ -3,12 +3,12 @@
 use super::draft::Draft;
 use super::files::Standing;
 use super::find::Hit;
-use super::settings::Spot;
-use super::{Importer, Purpose, claim};
+use super::site::Site;
+use super::{HAS_SECRET, Importer, NO_FORM, Purpose, claim};
 use crate::digest::Digest;
 use crate::finding::{Code, Fallible, Finding};
 use crate::format::header;
-use crate::plan::{self, Claim, Share};
+use crate::plan::{Claim, Share};
 use crate::secret;
 use crate::spec::Kind;
 use crate::translate::Entry;
@@ -16,15 +16,6 @@ use crate::translate::back::Reader;
 use crate::value::{self, Map, Value};
 
 const DISAGREES: &str = "its spec says otherwise; `--overwrite` replaces that";
-const HAS_SECRET: &str = "it holds what looks like a credential";
-
-fn claim_on(reader: Reader, hit: &Hit, keys: &[String], value: &Value, is_item: bool) -> Claim {
-    let (share, digest) = match plan::units(0, value, None).pop().filter(|_| is_item) {
-        Some(unit) => (Share::Item { at: keys.to_vec(), items: None }, unit.digest),
-        None => plan::key_claim(keys, value),
-    };
-    claim(reader.host, &hit.real, share, digest)
-}
 
 /// Adds an item to a list, or changes the one of its name.
 fn put_item(list: &mut Value, item: Value) {
@@ -49,8 +40,7 @@ impl Importer<'_> {
         });
         let own = || self.project.config.spec_path(Kind::Environment, host.as_str());
         let path = owner.map(|spec| spec.path.clone()).or_else(own)?;
-        let known = self.outcome.drafts.get(&path).cloned().or_else(|| self.spec_at(&path).map(Draft::of));
-        Some(known.unwrap_or_else(|| {
+        Some(self.draft_at(&path).unwrap_or_else(|| {
             let mut draft = Draft::new(Kind::Environment, path);
             draft.keys.insert("target".to_owned(), host.as_str().into());
             draft
@@ -71,20 +61,14 @@ impl Importer<'_> {
     }
 
     /// Takes only what sync would give back as it is, and takes that out of `unread`.
-    pub fn read_environment(
-        &mut self,
-        reader: Reader,
-        hit: &Hit,
-        spots: &[Spot],
-        planned: &[Entry],
-        unread: &mut Map,
-    ) {
+    pub fn read_environment(&mut self, site: &Site, unread: &mut Map) {
+        let Site { reader, hit, .. } = *site;
         let is_item = reader.route.shape.entry().is_some_and(|entry| entry.at.is_list);
-        for (keys, bound, whole) in spots {
+        for (keys, bound, whole) in &site.spots {
             value::remove(unread, keys);
             for native in if is_item { value::items(whole) } else { std::slice::from_ref(*whole) } {
-                let claim = claim_on(reader, hit, keys, native, is_item);
-                if self.is_ours(&claim, native, keys, planned) {
+                let claim = site.claim(keys, native, is_item);
+                if site.is_planned(keys, native) || self.was_claimed(&claim) {
                     continue;
                 }
                 // A host's own editor writes an empty script for one that is not set.
@@ -95,14 +79,8 @@ impl Importer<'_> {
                 let is_rival = |entry: &&Entry| {
                     entry.keys == *keys && (!is_item || entry.value["name"] == native["name"])
                 };
-                let is_unwritten = |entry: &Entry| {
-                    !self.is_ours(
-                        &claim_on(reader, hit, keys, &entry.value, is_item),
-                        &entry.value,
-                        keys,
-                        &[],
-                    )
-                };
+                let is_unwritten =
+                    |entry: &Entry| !self.was_claimed(&site.claim(keys, &entry.value, is_item));
                 let read = reader.environment(native, bound).and_then(|(field, value)| {
                     let mut draft = self.environment_with(reader, field)?;
                     match reader.route.each {
@@ -112,16 +90,16 @@ impl Importer<'_> {
                     let gives_it = |entry: &Entry| entry.keys == *keys && value::same(&entry.value, native);
                     self.entries_of(&draft, &hit.real).iter().any(gives_it).then_some(draft)
                 });
-                let label = format!("{} ({})", hit.path, keys.join("."));
+                let label = site.label(keys);
                 match read {
                     _ if secret::is_in(&native.to_string()) => self.leave(label, HAS_SECRET),
                     _ if self.purpose != Purpose::Overwrite
-                        && planned.iter().filter(is_rival).any(is_unwritten) =>
+                        && site.planned.iter().filter(is_rival).any(is_unwritten) =>
                     {
                         self.leave(label, DISAGREES)
                     }
                     Some(draft) => self.keep_environment(reader, hit, draft, claim),
-                    None => self.leave(label, "specs have no form for some of it, so that stays yours"),
+                    None => self.leave(label, NO_FORM),
                 }
             }
         }

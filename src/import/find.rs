@@ -2,7 +2,7 @@
 
 use regex::Regex;
 
-use super::Importer;
+use super::{EDIT_UNREAD, Importer};
 use crate::path::ProjectPath;
 use crate::pattern::{Bindings, Part, Pattern};
 use crate::plan::{self, Share};
@@ -178,10 +178,7 @@ impl Importer<'_> {
                 } else if claims.iter().all(|claim| claim.share == Share::File)
                     && tree.bytes(&real).is_some_and(is_edited)
                 {
-                    self.leave(
-                        path,
-                        "its edit cannot be read back; change the spec, then sync with `--force`",
-                    );
+                    self.leave(path, EDIT_UNREAD);
                 }
             }
         }

@@ -1,20 +1,17 @@
 //! Reads a list of permission rules in which the first match wins. Its order is meaning, so it is read whole.
 
 use super::draft::{Draft, x_key};
-use super::find::Hit;
-use super::settings::Spot;
-use super::{Importer, claim};
-use crate::path::ProjectPath;
-use crate::plan::{self, Claim, Share};
+use super::site::{Site, Spot};
+use super::{EDIT_UNREAD, HAS_SECRET, Importer};
+use crate::plan::{Claim, Share};
 use crate::secret;
 use crate::spec::Kind;
 use crate::translate::back::Reader;
-use crate::translate::{self, Content, Entry, Gate};
 use crate::value::{self, Map, Value};
 
 /// The portable rules by effect, if each item is one. Whether they give the list back is still to be seen.
 fn portable_rules(reader: Reader, list: &Value) -> Option<Map> {
-    let words = reader.host.table.words.get(reader.route.permissions.as_ref()?)?;
+    let words = reader.permission_words()?;
     let mut rules = Map::new();
     for item in list.as_array()? {
         let parts = reader.permission(item.as_object()?)?;
@@ -35,42 +32,24 @@ fn portable_rules(reader: Reader, list: &Value) -> Option<Map> {
 }
 
 impl Importer<'_> {
-    /// The entries that a draft alone would give a file.
-    pub fn entries_of(&self, draft: &Draft, path: &ProjectPath) -> Vec<Entry> {
-        let Ok(spec) = draft.spec(self.project) else { return Vec::new() };
-        let artifacts =
-            translate::translate(self.project, &[&spec], &Gate::new(self.project, true), &mut Vec::new());
-        match artifacts.into_iter().find(|artifact| artifact.path == *path).map(|artifact| artifact.content) {
-            Some(Content::Entries { entries, .. }) => entries,
-            _ => Vec::new(),
-        }
-    }
-
     /// As portable rules where those give the very same list, and otherwise under `x-<host>`.
     pub fn read_first_match(
         &mut self,
         draft: &mut Draft,
-        reader: Reader,
-        hit: &Hit,
+        site: &Site,
         (keys, _, list): &Spot,
-        planned: &[Entry],
         unread: &mut Map,
     ) -> Option<Claim> {
-        let (share, digest) = plan::key_claim(keys, list);
-        let claim = claim(reader.host, &hit.real, share, digest);
+        let Site { reader, hit, .. } = *site;
+        let claim = site.key_claim(keys, list);
         value::remove(unread, keys)?;
-        if self.is_ours(&claim, list, keys, planned) {
+        if site.is_planned(keys, list) || self.was_claimed(&claim) {
             return None;
         }
         let is_here = |claim: &Claim| matches!(&claim.share, Share::Key { at, .. } if at == keys);
-        let obstacle = match () {
-            () if self.ledger.claims(&hit.real).iter().any(is_here) => {
-                Some("its edit cannot be read back; change the spec, then sync with `--force`")
-            }
-            () => secret::is_in(&list.to_string()).then_some("it holds what looks like a credential"),
-        };
-        if let Some(why) = obstacle {
-            self.leave(format!("{} ({})", hit.path, keys.join(".")), why);
+        let is_edited = self.ledger.claims(&hit.real).iter().any(is_here);
+        if is_edited || secret::is_in(&list.to_string()) {
+            self.leave(site.label(keys), if is_edited { EDIT_UNREAD } else { HAS_SECRET });
             return None;
         }
         let comes_back = |rules: &Map| {

@@ -14,10 +14,12 @@ mod merge;
 mod mirrors;
 mod naming;
 mod patterns;
+mod permissions;
 mod remarks;
 mod secrets;
 mod sections;
 mod settings;
+mod site;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -36,6 +38,10 @@ use crate::project::Project;
 use crate::spec::Spec;
 use crate::table::Host;
 use crate::translate::{self, Artifact, Gate};
+
+const HAS_SECRET: &str = "it holds what looks like a credential";
+const NO_FORM: &str = "specs have no form for some of it, so that stays yours";
+const EDIT_UNREAD: &str = "its edit cannot be read back; change the spec, then sync with `--force`";
 
 #[derive(Default)]
 pub struct Outcome {
@@ -127,6 +133,11 @@ fn personal_paths(project: &Project, shared: &[Artifact]) -> HashSet<ProjectPath
 impl<'a> Importer<'a> {
     fn spec_at(&self, path: &ProjectPath) -> Option<&'a Spec> {
         self.project.specs.iter().find(|spec| spec.path == *path)
+    }
+
+    /// The spec at a path, with what this import has changed in it so far.
+    fn draft_at(&self, path: &ProjectPath) -> Option<Draft> {
+        self.outcome.drafts.get(path).cloned().or_else(|| self.spec_at(path).map(Draft::of))
     }
 
     fn leave(&mut self, what: impl ToString, why: impl Into<String>) {
