@@ -9,7 +9,6 @@ use super::{Importer, claim};
 use crate::digest::Digest;
 use crate::format::Format;
 use crate::path::ProjectPath;
-use crate::pattern::Pattern;
 use crate::plan::{self, Share};
 use crate::spec::Kind;
 use crate::table::{self, Host};
@@ -98,10 +97,10 @@ impl<'a> Importer<'a> {
         let path = ProjectPath::new(&list.file.fill(|name| item.reader.host.output(name)).ok()?).ok()?;
         let document = Format::of(&path).parse(&self.project.tree.source(&path).ok()??).ok()?;
         let keys: Vec<String> = list.at.keys.iter().map(ToString::to_string).collect();
-        let names_it = |name: &String| {
-            Pattern::new(&name.replace('*', "<any>"))
-                .bind_any(item.bound.get("name").map_or("", String::as_str))
-                .is_some()
+        let name = item.bound.get("name")?;
+        let names_it = |listed: &String| {
+            let wildcard = format!("^{}$", regex::escape(listed).replace(r"\*", ".*"));
+            regex::Regex::new(&wildcard).is_ok_and(|wildcard| wildcard.is_match(name))
         };
         value::strings(value::get(&document, &keys)).iter().any(names_it).then(|| keys.join("."))
     }

@@ -27,3 +27,10 @@
   expect: { exit: 0 }
   then:
     - expect: { files: { .mcp.json: null, .qwen/settings.json: { has: [excluded, command] } } }
+
+- name: each star in an exclusion stands for any text, or for none
+  given:
+    hostmap.yaml: "targets: [qwen, claude]"
+    .qwen/settings.json: '{ "mcp": { "excluded": ["*db*"] }, "mcpServers": { "my-db": { "command": "db" } } }'
+  run: import qwen
+  expect: { files: { .hostmap/mcps/my-db.yaml: null } }
