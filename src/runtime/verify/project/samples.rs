@@ -1,6 +1,6 @@
 //! Made-up files that a pattern matches, for the host to read or to write.
 
-use globset::GlobBuilder;
+use globset::{GlobBuilder, GlobSet};
 use ignore::gitignore::GitignoreBuilder;
 
 use crate::path::ProjectPath;
@@ -18,7 +18,8 @@ pub fn matching(glob: &str) -> Option<ProjectPath> {
     {
         path = format!("{before}{}{after}", class.chars().next()?);
     }
-    let matcher = GlobBuilder::new(&glob).literal_separator(true).build().ok()?.compile_matcher();
+    // Unlike `compile_matcher`, a set does not panic on a glob that is too large.
+    let matcher = GlobSet::new([GlobBuilder::new(&glob).literal_separator(true).build().ok()?]).ok()?;
     ProjectPath::new(&path).ok().filter(|sample| matcher.is_match(&path) && !sample.is_root())
 }
 
@@ -50,5 +51,10 @@ mod tests {
         assert_eq!(sample("/v[0-9]/a?.c").as_deref(), Some("v0/ax.c"));
         assert_eq!([sample("../x/*"), sample("[!!].c"), sample("~/x")], [None, None, None]);
         assert_eq!(ignored("# keys\n*.pem\n*.key\n!sample.key\n"), [ProjectPath::fixed("sample.pem")]);
+    }
+
+    #[test]
+    fn a_glob_too_large_to_compile_has_no_sample() {
+        assert!(matching(&"a*".repeat(200_000)).is_none());
     }
 }
