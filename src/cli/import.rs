@@ -1,26 +1,21 @@
 //! `hostmap import`
 
-use std::collections::BTreeMap;
-
 use indexmap::IndexSet;
 
 use super::flags::Scope;
 use super::{Session, Verdict};
 use crate::apply::{self, Writer};
 use crate::config::{self, Config};
-use crate::digest::Digest;
-use crate::finding::{Code, Fallible, Finding, Level, has_error};
-use crate::format::{markdown, yaml};
+use crate::finding::{Code, Finding, Level, has_error};
 use crate::import::{self, Outcome, Purpose};
 use crate::path::ProjectPath;
-use crate::plan::{After, Backup, Change, Imported, Ledger};
+use crate::plan::Ledger;
 use crate::project::{self, Project};
 use crate::report::{Style, count, printable};
-use crate::spec::{SKILL_FILE, Spec};
-use crate::table::{Catalog, Host, HostId, Templates};
+use crate::table::{Catalog, Host, HostId};
 use crate::tree::Tree;
-use crate::value;
 
+const ALL: &str = "all";
 /// How many of the things that were left are named without `-v`.
 const LISTED: usize = 40;
 
@@ -57,25 +52,8 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     let writer = session.check(turn.map(|turn| Writer::locked(&own, Some(turn))).transpose())?;
     session.check(writer.as_ref().map_or(Ok(()), apply::undo_unfinished_import))?;
     let findings = &mut session.report.findings;
-    let catalog = Catalog::load(&tree, findings);
-    let (all, named): (Vec<String>, Vec<String>) = args.hosts.iter().cloned().partition(|name| name == "all");
-    let mut ids = project::named(&catalog, &named, findings);
-    if !all.is_empty() {
-        let ledger = Ledger::load(&tree, &mut Vec::new()).unwrap_or_default();
-        let is_generated = |path: &ProjectPath| !ledger.claims(path).is_empty();
-        ids.extend(if session.is_global {
-            at_home(&tree, &is_generated)
-        } else {
-            catalog.detect(&tree, &is_generated)
-        });
-    }
-    ids.sort();
-    if ids.is_empty() && config::file_in(&tree).is_none() && !has_error(findings) {
-        findings.push(
-            Finding::error(Code::NotImported, "no host has files in this folder")
-                .help("run it at the root of your project, or start afresh with `hostmap init`"),
-        );
-    }
+    let is_all = args.hosts.iter().any(|name| name == ALL);
+    let ids = chosen(&tree, &args.hosts, session.is_global, findings);
     let project = open(tree, &ids, findings)?;
     findings.retain(|finding| finding.level == Level::Error);
     if has_error(findings) {
@@ -85,8 +63,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     let ledger = Ledger::load(tree, &mut session.report.findings);
     let ledger = session.check(ledger)?;
     let is_asked = |host: &&Host| {
-        ids.contains(&host.id)
-            || (!all.is_empty() && (!session.is_global || project.config.targets.is_some()))
+        ids.contains(&host.id) || (is_all && (!session.is_global || project.config.targets.is_some()))
     };
     let hosts: Vec<&Host> = project.hosts.iter().filter(is_asked).collect();
     let mut outcome = import::import(
@@ -100,21 +77,21 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         session.report.say("Nothing was written.");
         return None;
     }
-    let mut changes = session.check(changes(&project, &outcome))?;
-    let specs = written_specs(&outcome, &changes);
+    let mut changes = session.check(outcome.changes(&project.tree))?;
+    let specs = outcome.written_specs(&changes);
     let new = specs.values().filter(|spec| spec.is_new).count();
-    let changed = specs.len() - new + with_new_assets_only(&project, &outcome, &specs);
+    let changed = specs.len() - new + outcome.with_new_assets_only(&project, &specs);
     let is_idle = specs.is_empty() && outcome.copies.is_empty();
     // A host's files are taken over only if sync goes on writing them.
     let mut found: IndexSet<&HostId> = ids
         .iter()
-        .filter(|id| all.is_empty() || outcome.claims.iter().any(|claim| claim.hosts.contains(id)))
+        .filter(|id| !is_all || outcome.claims.iter().any(|claim| claim.hosts.contains(id)))
         .collect();
     if config::file_in(tree).is_none() && found.is_empty() {
         found.extend(&ids);
     }
     if !outcome.claims.is_empty() || !changes.is_empty() || config::file_in(tree).is_none() {
-        changes.extend(session.check(config_change(&project, &found))?);
+        changes.extend(session.check(import::config_change(&project, &found))?);
     }
     session.report.changes(tree, &changes, args.diff);
     outcome.diffs.iter().for_each(|diff| session.report.output(&printable(diff)));
@@ -145,30 +122,28 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     Some(Verdict::Pass)
 }
 
-fn written_specs(outcome: &Outcome, changes: &[Change]) -> BTreeMap<ProjectPath, Imported> {
-    let written = |change: &Change| match &change.after {
-        After::Bytes(bytes) if outcome.drafts.contains_key(&change.path) => Some((
-            change.path.clone(),
-            Imported { digest: Digest::of(bytes), is_new: change.before.is_none() },
-        )),
-        _ => None,
-    };
-    changes.iter().filter_map(written).collect()
-}
-
-/// The number of skills that change only in their assets.
-fn with_new_assets_only(
-    project: &Project,
-    outcome: &Outcome,
-    written: &BTreeMap<ProjectPath, Imported>,
-) -> usize {
-    let is_asset_of = |copy: &ProjectPath, spec: &ProjectPath| copy.below(&spec.parent()).is_some();
-    let mut copies: Vec<&ProjectPath> = outcome.copies.keys().collect();
-    copies.retain(|copy| !written.keys().any(|spec| is_asset_of(copy, spec)));
-    let gains = |spec: &&Spec| {
-        spec.path.name() == SKILL_FILE && copies.iter().any(|copy| is_asset_of(copy, &spec.path))
-    };
-    project.specs.iter().filter(gains).count()
+/// The hosts that were named, and for `all` those that have files here.
+fn chosen(tree: &Tree, names: &[String], is_global: bool, findings: &mut Vec<Finding>) -> IndexSet<HostId> {
+    let catalog = Catalog::load(tree, findings);
+    let (all, named): (Vec<String>, Vec<String>) = names.iter().cloned().partition(|name| name == ALL);
+    let mut ids = project::named(&catalog, &named, findings);
+    if !all.is_empty() {
+        let ledger = Ledger::load(tree, &mut Vec::new()).unwrap_or_default();
+        let is_generated = |path: &ProjectPath| !ledger.claims(path).is_empty();
+        ids.extend(if is_global {
+            at_home(tree, &is_generated)
+        } else {
+            catalog.detect(tree, &is_generated)
+        });
+    }
+    ids.sort();
+    if ids.is_empty() && config::file_in(tree).is_none() && !has_error(findings) {
+        findings.push(
+            Finding::error(Code::NotImported, "no host has files in this folder")
+                .help("run it at the root of your project, or start afresh with `hostmap init`"),
+        );
+    }
+    ids
 }
 
 pub fn list_left(session: &mut Session, outcome: &Outcome) {
@@ -223,63 +198,4 @@ fn open(tree: Tree, hosts: &IndexSet<HostId>, findings: &mut Vec<Finding>) -> Op
             Project::with_config(tree, config, &[], findings)
         }
     }
-}
-
-fn change(tree: &Tree, path: &ProjectPath, after: After) -> Fallible<Option<Change>> {
-    let before = tree.glance(path)?.map(|file| file.digest());
-    let is_same = before == after.digest(tree);
-    let backup = if before.is_some() { Backup::InState } else { Backup::None };
-    Ok((!is_same).then(|| Change {
-        path: path.clone(),
-        hosts: Vec::new(),
-        before,
-        is_shared: true,
-        after,
-        backup,
-    }))
-}
-
-fn changes(project: &Project, outcome: &Outcome) -> Fallible<Vec<Change>> {
-    let specs = outcome
-        .drafts
-        .iter()
-        .filter(|(_, draft)| draft.is_changed())
-        .map(|(path, draft)| (path, After::Bytes(draft.bytes().into())));
-    let copies = outcome.copies.iter().map(|(to, from)| (to, After::Copy(from.clone())));
-    specs.chain(copies).filter_map(|(path, after)| change(&project.tree, path, after).transpose()).collect()
-}
-
-/// Writes a config, or adds to its `targets` the hosts that are not there yet.
-fn config_change(project: &Project, hosts: &IndexSet<&HostId>) -> Fallible<Option<Change>> {
-    let Some((path, _)) = config::file_in(&project.tree) else {
-        let text = Templates::render(
-            &project.templates,
-            "new/config.yaml",
-            &serde_json::json!({ "targets": hosts }),
-        )?;
-        // Specs that were there before any config went to every host, and still must.
-        let is_wanted = project.tree.home().is_none() || project.specs.is_empty();
-        let new =
-            change(&project.tree, &ProjectPath::fixed(config::FILE), After::Bytes(text.as_bytes().into()))?;
-        return Ok(new.filter(|_| is_wanted && project.config.layout == config::Layout::Native));
-    };
-    let (source, listed) = (&project.config.source, project.config.target_names());
-    let is_listed = |host: &HostId| {
-        listed.iter().any(|name| project.catalog.expand(name).is_some_and(|hosts| hosts.contains(host)))
-    };
-    let added: Vec<String> = hosts.iter().filter(|host| !is_listed(host)).map(ToString::to_string).collect();
-    if added.is_empty() || (project.tree.home().is_some() && project.config.targets.is_none()) {
-        return Ok(None);
-    }
-    let old = yaml::parse(source)?;
-    let mut new = old.clone();
-    value::set(&mut new, &["targets"], listed.iter().cloned().chain(added).collect());
-    let text = markdown::edit_keys(&source.text, &old, &new, &|_| yaml::Style::Flow);
-    let text = if yaml::parse_map(&text).is_ok_and(|reread| reread == new) {
-        text
-    } else {
-        yaml::print(&new, &|_| yaml::Style::Auto)
-    };
-    Ok(change(&project.tree, &path, After::Bytes(source.encoding.encode(&text).into()))?
-        .map(|change| Change { backup: Backup::None, ..change }))
 }

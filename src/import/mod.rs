@@ -1,6 +1,7 @@
 //! Turns native files into specs by running the tables backwards. It knows no host, and writes nothing.
 
 mod carry;
+mod changes;
 mod draft;
 mod entries;
 mod environment;
@@ -25,6 +26,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use indexmap::IndexMap;
 
+pub use self::changes::config_change;
 pub use self::draft::Draft;
 pub use self::fences::includes;
 use self::item::Item;
