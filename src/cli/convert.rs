@@ -1,17 +1,22 @@
 //! `hostmap convert`
 
+use indexmap::IndexSet;
+
 use super::{Session, Verdict};
 use crate::apply::{self, Writer};
 use crate::config::{self, Config};
 use crate::finding::{Code, Finding, Level, has_error};
 use crate::format::Format;
-use crate::import::{self, Draft, Purpose};
-use crate::plan::{self, Backup, Ledger, OnConflict, Options, Selection};
+use crate::import::{self, Draft, Outcome, Purpose};
+use crate::plan::{self, Backup, Ledger, OnConflict, Options, Plan, Selection};
 use crate::project::{self, Project};
 use crate::report::count;
 use crate::spec::Spec;
 use crate::table::{Catalog, HostId};
-use crate::translate::{self, Content, Gate};
+use crate::translate::{self, Artifact, Content, Gate};
+use crate::tree::Tree;
+
+type Hosts = IndexSet<HostId>;
 
 const EXAMPLES: &str = "Examples:
   hostmap convert --from HOST --to OTHER,THIRD
@@ -49,7 +54,45 @@ pub struct Args {
 pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     let tree = session.tree_or_here()?;
     let findings = &mut session.report.findings;
-    let catalog = Catalog::load(&tree, findings);
+    let [from, to] = hosts(&tree, args, findings)?;
+    // The files become the user's own, so they say nothing of specs.
+    let plain: serde_json::Map<_, _> =
+        to.iter().map(|host| (host.to_string(), serde_json::json!({ "provenance-header": false }))).collect();
+    let config = serde_json::json!({ "targets": from.union(&to).collect::<Vec<_>>(), "outputs": plain });
+    let config = Config::made_up(&tree, &config, findings)?;
+    let mut project = Project::without_specs(tree, config, &[], findings)?;
+    let outcome = read(&mut project, &from, &to, args, findings);
+    let artifacts = artifacts(&project, &outcome, args, findings);
+    let plan = plan(&project, &artifacts, &to, args, findings);
+    if has_error(findings) {
+        findings.retain(|finding| finding.code != Code::HostStep);
+        session.report.say("Nothing was written.");
+        return None;
+    }
+    session.report.changes(&project.tree, &plan.changes, args.diff);
+    if !args.dry_run {
+        session.check(apply::change_files(&Writer::unlocked(&project.tree), &plan.changes, &[]))?;
+    }
+    session.report.list(&plan.changes, args.dry_run);
+    for change in plan.changes.iter().filter(|_| !args.dry_run) {
+        if let Backup::At(backup) = &change.backup {
+            session.report.say(format!("kept the old {} as {backup}", change.path));
+        }
+    }
+    super::import::list_left(session, &outcome);
+    let verb = if args.dry_run { "would write" } else { "wrote" };
+    session.report.say(format!(
+        "{}: {verb} {}, {} unchanged.",
+        HostId::join(&to, ", "),
+        count(plan.changes.len(), "file"),
+        plan.unchanged
+    ));
+    Some(Verdict::of_warnings(&session.report.findings, args.strict))
+}
+
+/// Those to convert from, and those to convert to.
+fn hosts(tree: &Tree, args: &Args, findings: &mut Vec<Finding>) -> Option<[Hosts; 2]> {
+    let catalog = Catalog::load(tree, findings);
     let [from, to] =
         [std::slice::from_ref(&args.from), &args.to].map(|names| project::named(&catalog, names, findings));
     if let Some(both) = from.intersection(&to).next() {
@@ -58,18 +101,19 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
                 .help("leave it out of `--to`"),
         );
     }
-    if has_error(findings) {
-        return None;
-    }
-    // The files become the user's own, so they say nothing of specs.
-    let plain: serde_json::Map<_, _> =
-        to.iter().map(|host| (host.to_string(), serde_json::json!({ "provenance-header": false }))).collect();
-    let config = serde_json::json!({ "targets": from.union(&to).collect::<Vec<_>>(), "outputs": plain });
-    let config = Config::made_up(&tree, &config, findings)?;
-    let mut project = Project::without_specs(tree, config, &[], findings)?;
+    (!has_error(findings)).then_some([from, to])
+}
 
+/// Makes the native files the project's specs, and leaves it with only the hosts to convert to.
+fn read(
+    project: &mut Project,
+    from: &Hosts,
+    to: &Hosts,
+    args: &Args,
+    findings: &mut Vec<Finding>,
+) -> Outcome {
     let sources: Vec<_> = project.hosts.iter().filter(|host| from.contains(&host.id)).collect();
-    let mut outcome = import::import(&project, &sources, &Ledger::default(), Purpose::Convert);
+    let mut outcome = import::import(project, &sources, &Ledger::default(), Purpose::Convert);
     findings.extend(outcome.findings.drain(..).filter(|finding| {
         !matches!(finding.code, Code::HiddenValue | Code::HostOnly) || finding.spec.is_none()
     }));
@@ -83,7 +127,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
                 .help(help),
         );
     }
-    project.specs = outcome.drafts.values().filter_map(|draft| in_place(&project, draft)).collect();
+    project.specs = outcome.drafts.values().filter_map(|draft| in_place(project, draft)).collect();
     project.hosts.retain(|host| to.contains(&host.id));
     for spec in project.specs.iter().filter(|spec| !to.iter().any(|host| spec.filter.admits(host))) {
         let finding = Finding::warning(
@@ -102,10 +146,19 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
             ),
         );
     }
+    outcome
+}
+
+fn artifacts(
+    project: &Project,
+    outcome: &Outcome,
+    args: &Args,
+    findings: &mut Vec<Finding>,
+) -> Vec<Artifact> {
     let mut artifacts = translate::translate(
-        &project,
+        project,
         &project.specs.iter().collect::<Vec<_>>(),
-        &Gate::new(&project, args.allow_lossy),
+        &Gate::new(project, args.allow_lossy),
         findings,
     );
     // There are no specs to edit, and no config to add to.
@@ -148,10 +201,21 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
             artifact.content = Content::Text { text: text.clone(), if_absent: false };
         }
     }
+    artifacts
+}
+
+/// Nothing is ours and no state is kept, so a backup goes beside its file.
+fn plan(
+    project: &Project,
+    artifacts: &[Artifact],
+    to: &Hosts,
+    args: &Args,
+    findings: &mut Vec<Finding>,
+) -> Plan {
     let on_conflict = OnConflict::from_flags(args.force, args.keep_edits);
     let mut plan = plan::plan(
-        &project,
-        &artifacts,
+        project,
+        artifacts,
         &Ledger::default(),
         &Options { selection: Selection::Only(to.clone()), on_conflict, keeps_legacy_files: true },
     );
@@ -171,30 +235,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
             .map_while(|suffix| change.path.parent().join(&format!("{}{suffix}", change.path.name())).ok());
         change.backup = paths.find(|path| !project.tree.exists(path)).map_or(Backup::InState, Backup::At);
     }
-    if has_error(findings) {
-        findings.retain(|finding| finding.code != Code::HostStep);
-        session.report.say("Nothing was written.");
-        return None;
-    }
-    session.report.changes(&project.tree, &plan.changes, args.diff);
-    if !args.dry_run {
-        session.check(apply::change_files(&Writer::unlocked(&project.tree), &plan.changes, &[]))?;
-    }
-    session.report.list(&plan.changes, args.dry_run);
-    for change in plan.changes.iter().filter(|_| !args.dry_run) {
-        if let Backup::At(backup) = &change.backup {
-            session.report.say(format!("kept the old {} as {backup}", change.path));
-        }
-    }
-    super::import::list_left(session, &outcome);
-    let verb = if args.dry_run { "would write" } else { "wrote" };
-    session.report.say(format!(
-        "{}: {verb} {}, {} unchanged.",
-        HostId::join(&to, ", "),
-        count(plan.changes.len(), "file"),
-        plan.unchanged
-    ));
-    Some(Verdict::of_warnings(&session.report.findings, args.strict))
+    plan
 }
 
 /// A draft as a spec that lives in its native file, so that findings and assets point there.

@@ -114,26 +114,7 @@ impl<'a> Importer<'a> {
         findings.extend(reading.finding.map(|finding| item.own(finding)));
         let mut wanted = item.flat();
         wanted.retain(|key, _| !reading.settled.contains(key));
-        draft.keys.extend(
-            reading
-                .fields
-                .into_iter()
-                .filter(|(key, _)| key != "name" && (key != "scope" || reader.kind != Kind::Skill)),
-        );
-        if let Some(name) = draft.keys.shift_remove("name") {
-            let position = wanted.keys().position(|key| key == "name").unwrap_or(0).min(draft.keys.len());
-            draft.keys.shift_insert(position, "name".to_owned(), name);
-        }
-        if let Some(model) = draft
-            .keys
-            .get_mut("model")
-            .filter(|model| reader.kind.has_body() && !is_shared_model(item, model))
-        {
-            *model = Map::from_iter([(host.to_string(), model.take())]).into();
-        }
-        if reader.kind == Kind::Hook {
-            draft.keys.insert("target".to_owned(), host.as_str().into());
-        }
+        take_fields(&mut draft, item, reading.fields, &wanted);
         let list = reader.list_row().and_then(|(key, _)| Some((key, item.fields.get(key)?)));
         let unlifted =
             list.filter(|(key, _)| wanted.contains_key(*key)).map(|(key, list)| (key.clone(), list.clone()));
@@ -238,6 +219,26 @@ impl<'a> Importer<'a> {
         };
         findings.push(item.own(finding));
         Ok(())
+    }
+}
+
+/// Gives a draft an item's portable fields, with `name` where the `native` keys have it.
+fn take_fields(draft: &mut Draft, item: &Item, fields: Map, native: &Map) {
+    let (reader, host) = (item.reader, &item.reader.host.id);
+    draft.keys.extend(
+        fields.into_iter().filter(|(key, _)| key != "name" && (key != "scope" || reader.kind != Kind::Skill)),
+    );
+    if let Some(name) = draft.keys.shift_remove("name") {
+        let position = native.keys().position(|key| key == "name").unwrap_or(0).min(draft.keys.len());
+        draft.keys.shift_insert(position, "name".to_owned(), name);
+    }
+    if let Some(model) =
+        draft.keys.get_mut("model").filter(|model| reader.kind.has_body() && !is_shared_model(item, model))
+    {
+        *model = Map::from_iter([(host.to_string(), model.take())]).into();
+    }
+    if reader.kind == Kind::Hook {
+        draft.keys.insert("target".to_owned(), host.as_str().into());
     }
 }
 

@@ -12,6 +12,7 @@ use super::naming::Group;
 use super::remarks::remarks;
 use super::{Importer, Purpose, fences};
 use crate::format::meaning::tidy;
+use crate::path::ProjectPath;
 use crate::portable::{Loss, PORTABLE};
 use crate::spec::{self, Kind, Spec};
 use crate::table::HostId;
@@ -47,22 +48,7 @@ impl<'a> Importer<'a> {
     }
 
     fn place(&mut self, mut blank: Draft, group: Group<'a>) -> Result<(), Refusal> {
-        let stem = if group.kind == Kind::Skill {
-            blank.path.parent().name().to_owned()
-        } else {
-            blank.path.stem().to_owned()
-        };
-        let shows_name = |item: &Item| {
-            item.reader.route.fields.contains_key("name")
-                && item.fields.get("name").is_some_and(|name| name == group.name.as_str())
-        };
-        let is_implied = group.kind == Kind::Instructions
-            || group.name.rsplit(':').next() == Some(&stem)
-                && (group.kind == Kind::Command || !group.name.contains(':'));
-        if !is_implied
-            || stem.eq_ignore_ascii_case("readme")
-            || (group.kind != Kind::Hook && group.items.iter().any(shows_name))
-        {
+        if needs_name(&group, &blank.path) {
             blank.keys.insert("name".to_owned(), group.name.as_str().into());
         }
         let mut findings = Vec::new();
@@ -281,6 +267,22 @@ impl<'a> Importer<'a> {
             }
         }
     }
+}
+
+/// Whether a spec at this path must say its name.
+fn needs_name(group: &Group, path: &ProjectPath) -> bool {
+    let stem =
+        if group.kind == Kind::Skill { path.parent().name().to_owned() } else { path.stem().to_owned() };
+    let shows_name = |item: &Item| {
+        item.reader.route.fields.contains_key("name")
+            && item.fields.get("name").is_some_and(|name| name == group.name.as_str())
+    };
+    let is_implied = group.kind == Kind::Instructions
+        || group.name.rsplit(':').next() == Some(&stem)
+            && (group.kind == Kind::Command || !group.name.contains(':'));
+    !is_implied
+        || stem.eq_ignore_ascii_case("readme")
+        || (group.kind != Kind::Hook && group.items.iter().any(shows_name))
 }
 
 /// Where one host's file includes another's, both have that text, which is thus shared.

@@ -121,28 +121,18 @@ impl<'a> Importer<'a> {
             planned.map_or((Vec::new(), false), |(text, is_stale)| (file.split(&text), is_stale));
         let mut items = Vec::new();
         let (mut is_whole, mut has_news) = (true, false);
-        for section in file.split(generated).iter().filter(|_| !is_intact) {
-            if planned.iter().any(|base| {
-                base.source == section.source && meaning::tidy(&base.text) == meaning::tidy(&section.text)
-            }) {
-                continue;
+        let sections = file.split(generated);
+        for section in sections.iter().filter(|_| !is_intact) {
+            let mut bases = planned.iter().filter(|base| base.source == section.source);
+            if bases.clone().all(|base| meaning::tidy(&base.text) != meaning::tidy(&section.text)) {
+                has_news = true;
+                is_whole &= self.read_section(file, section, bases.next(), is_stale, &mut items);
             }
-            has_news = true;
-            is_whole &= self.read_section(
-                file,
-                section,
-                planned.iter().find(|base| base.source == section.source),
-                is_stale,
-                &mut items,
-            );
         }
-        let kept = file.split(generated);
-        for gone in planned.iter().filter(|base| {
-            !generated.is_empty()
-                && !is_intact
-                && !is_stale
-                && kept.iter().all(|section| section.source != base.source)
-        }) {
+        let is_gone = |base: &&Section| sections.iter().all(|section| section.source != base.source);
+        for gone in
+            planned.iter().filter(|_| !generated.is_empty() && !is_intact && !is_stale).filter(is_gone)
+        {
             self.leave(
                 path,
                 format!(

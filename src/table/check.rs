@@ -191,47 +191,9 @@ impl Checker<'_> {
 
     fn route(&mut self, route: &Route) {
         let table = self.table;
-        let fields = route
-            .kind
-            .into_iter()
-            .flat_map(|kind| PORTABLE.fields(kind).map(|(key, _)| key).chain(derived_names(kind)));
         self.has_kind = route.kind.is_some();
-        let parts = route.permissions.iter().flat_map(|_| RULE_PARTS);
-        self.known = fields
-            .chain(GLOBALS)
-            .chain(parts)
-            .chain(
-                route
-                    .each
-                    .iter()
-                    .filter(|_| route.kind == Some(Kind::Environment))
-                    .flat_map(|_| COMMAND_PARTS),
-            )
-            .map(str::to_owned)
-            .chain(route.once.iter().flat_map(Pattern::slots).map(str::to_owned))
-            .collect();
-        let key = match &route.shape {
-            Shape::File(_) => "file",
-            Shape::Folder(_) => "folder",
-            Shape::Section(_) => "section",
-            Shape::Entry(_) => "entry",
-        };
-        let address = route.shape.entry().into_iter().flat_map(|entry| &entry.at.keys);
-        address.chain([route.shape.path()]).for_each(|pattern| self.placeholders(key, pattern, &route.slots));
-        if let Err(error) = ProjectPath::new(&route.shape.path().to_string()) {
-            self.fault(key, format!("`{}` {error}", route.shape.path()), "name a path inside the project");
-        }
-        if matches!(route.shape, Shape::File(_) | Shape::Folder(_))
-            && route.kind.is_some_and(|kind| kind != Kind::Environment)
-            && !route.extra
-            && route.shape.path().slots().all(|slot| slot != "name")
-        {
-            self.fault(
-                key,
-                format!("every spec of this route would go to `{}`", route.shape.path()),
-                "put `<name>` in the path, or make it a `section`",
-            );
-        }
+        self.known = readable(route);
+        self.shape(route);
         self.expression("when", route.when.as_ref());
         route.each.iter().for_each(|name| self.field("each", name));
         route
@@ -268,6 +230,31 @@ impl Checker<'_> {
                 case.means.keys().for_each(|field| checker.field("means", field));
                 checker.shared_parts(&case.fields, &case.uses, case.drops.keys(), &case.limits, is_read_back);
             });
+        }
+    }
+
+    fn shape(&mut self, route: &Route) {
+        let key = match &route.shape {
+            Shape::File(_) => "file",
+            Shape::Folder(_) => "folder",
+            Shape::Section(_) => "section",
+            Shape::Entry(_) => "entry",
+        };
+        let address = route.shape.entry().into_iter().flat_map(|entry| &entry.at.keys);
+        address.chain([route.shape.path()]).for_each(|pattern| self.placeholders(key, pattern, &route.slots));
+        if let Err(error) = ProjectPath::new(&route.shape.path().to_string()) {
+            self.fault(key, format!("`{}` {error}", route.shape.path()), "name a path inside the project");
+        }
+        if matches!(route.shape, Shape::File(_) | Shape::Folder(_))
+            && route.kind.is_some_and(|kind| kind != Kind::Environment)
+            && !route.extra
+            && route.shape.path().slots().all(|slot| slot != "name")
+        {
+            self.fault(
+                key,
+                format!("every spec of this route would go to `{}`", route.shape.path()),
+                "put `<name>` in the path, or make it a `section`",
+            );
         }
     }
 
@@ -366,6 +353,24 @@ impl Checker<'_> {
             self.fault(key, format!("the row `{key}` cannot be run backwards"), help);
         }
     }
+}
+
+/// The names of the values that a route can read.
+fn readable(route: &Route) -> Vec<String> {
+    let fields = route
+        .kind
+        .into_iter()
+        .flat_map(|kind| PORTABLE.fields(kind).map(|(key, _)| key).chain(derived_names(kind)));
+    let parts = route.permissions.iter().flat_map(|_| RULE_PARTS);
+    fields
+        .chain(GLOBALS)
+        .chain(parts)
+        .chain(
+            route.each.iter().filter(|_| route.kind == Some(Kind::Environment)).flat_map(|_| COMMAND_PARTS),
+        )
+        .map(str::to_owned)
+        .chain(route.once.iter().flat_map(Pattern::slots).map(str::to_owned))
+        .collect()
 }
 
 /// Whether two routes can send different content to one place.
