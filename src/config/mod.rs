@@ -1,16 +1,18 @@
 //! `hostmap.yaml`, or the config of an agnostic-ai project.
 
 mod gitignore;
+mod layout;
 mod local;
 mod provided;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use indexmap::IndexMap;
 use serde::Deserialize;
 
 pub use self::gitignore::Gitignore;
+pub use self::layout::{FILE, FOLDER, Layout, file_in, find_root, is_file_name, layout_of_home, no_project};
 pub use self::local::{LOCAL_FOLDER, personal_inputs};
 use crate::finding::{Code, Fallible, Finding, Level, OrReport, has_error};
 use crate::format::{Source, yaml};
@@ -20,48 +22,6 @@ use crate::schema;
 use crate::spec::{Kind, Layer};
 use crate::tree::Tree;
 use crate::value::{self, Map, Value};
-
-pub const FILE: &str = "hostmap.yaml";
-/// Holds the lock, the state and the project's own tables, whichever folder holds the specs.
-pub const FOLDER: &str = ".hostmap";
-
-const FILES: [(&str, Layout); 5] = [
-    (FILE, Layout::Native),
-    ("hostmap.yml", Layout::Native),
-    ("agnostic-ai.yaml", Layout::Legacy),
-    ("agnostic-ai.yml", Layout::Legacy),
-    ("agnostic.config.yaml", Layout::Legacy),
-];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
-    Native,
-    /// An agnostic-ai project, used in place.
-    Legacy,
-}
-
-impl Layout {
-    pub fn folder(self) -> &'static str {
-        match self {
-            Self::Native => FOLDER,
-            Self::Legacy => ".agnostic-ai",
-        }
-    }
-
-    /// Something inside the folder of specs.
-    pub fn path(self, name: &str) -> ProjectPath {
-        let folder = ProjectPath::fixed(self.folder());
-        folder.join(name).unwrap_or(folder)
-    }
-
-    fn instructions_file(self) -> &'static str {
-        if self == Self::Native { "INSTRUCTIONS.md" } else { "AGNOSTIC_AI.md" }
-    }
-
-    pub fn instructions(self) -> ProjectPath {
-        self.path(self.instructions_file())
-    }
-}
 
 pub struct Config {
     /// The shared config, which need not exist in the user scope.
@@ -116,41 +76,6 @@ pub struct AllowLossy {
     pub listed: Vec<String>,
 }
 
-/// The nearest folder, from `start` upwards, that has a config.
-pub fn find_root(start: &Path) -> Option<PathBuf> {
-    start
-        .ancestors()
-        .find(|folder| FILES.iter().any(|(name, _)| folder.join(name).is_file()))
-        .map(Path::to_owned)
-}
-
-/// Whether a file at the root is a config, shared or local.
-pub fn is_file_name(name: &str) -> bool {
-    FILES.iter().map(|(file, _)| file).chain(&local::FILES).any(|file| *file == name)
-}
-
-/// Which tool's home a folder is, if anything in it tells.
-pub fn layout_of_home(folder: &Path) -> Option<Layout> {
-    let instructions = [Layout::Native, Layout::Legacy].map(|layout| (layout.instructions_file(), layout));
-    FILES
-        .into_iter()
-        .chain(instructions)
-        .find(|(name, _)| folder.join(name).is_file())
-        .map(|(_, layout)| layout)
-}
-
-pub fn file_in(tree: &Tree) -> Option<(ProjectPath, Layout)> {
-    FILES
-        .into_iter()
-        .map(|(name, layout)| (ProjectPath::fixed(name), layout))
-        .find(|(path, _)| tree.exists(path))
-}
-
-pub fn no_project() -> Finding {
-    Finding::error(Code::NoProject, format!("there is no `{FILE}` in this folder or above it"))
-        .help("run `hostmap init`, or name the project's folder with `-C`")
-}
-
 impl Config {
     pub fn load(tree: &Tree, findings: &mut Vec<Finding>) -> Option<Self> {
         if let Some(home) = tree.home().filter(|_| file_in(tree).is_none()) {
@@ -162,7 +87,7 @@ impl Config {
         Self::parse(tree, source.or_report(findings)?, layout, findings)
     }
 
-    pub fn parse(tree: &Tree, source: Source, layout: Layout, findings: &mut Vec<Finding>) -> Option<Self> {
+    fn parse(tree: &Tree, source: Source, layout: Layout, findings: &mut Vec<Finding>) -> Option<Self> {
         // Merging drops the keys that were left empty.
         let mut keys = Map::new();
         value::merge(&mut keys, &yaml::parse(&source).or_report(findings)?);
