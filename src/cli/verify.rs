@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use anstyle::AnsiColor;
+use indexmap::IndexSet;
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
 use serde_json::json;
 
 use super::{Session, Verdict};
-use crate::finding::{Code, Fallible, Finding, has_error};
+use crate::finding::{Code, Fallible, Finding, Level};
 use crate::outputs;
 use crate::project::{self, Project};
 use crate::report::{Report, Style, columns, count, printable};
@@ -92,7 +93,7 @@ impl Starter {
 struct Hearing<'a> {
     version: Option<String>,
     answers: Answers<'a>,
-    trust: Vec<String>,
+    trust: IndexSet<String>,
 }
 
 pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
@@ -104,7 +105,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     outputs::all(&whole, false, &mut said);
     // The rest is for `validate` to say.
     report.findings.extend(said.iter().cloned());
-    report.findings.retain(|finding| has_error(std::slice::from_ref(finding)));
+    report.findings.retain(|finding| finding.level == Level::Error);
     if !report.findings.is_empty() {
         return None;
     }
@@ -151,11 +152,8 @@ fn hear<'a>(
     let inquiry = Inquiry { bench, project, host, artifacts, findings, commands };
     let answers = inquiry.ask();
     inquiry.bench.progress.finish_and_clear();
-    Ok(Hearing {
-        version,
-        answers: answers?,
-        trust: inquiry.trust_steps().into_iter().map(str::to_owned).collect(),
-    })
+    let trust = Runtime::trust_steps(Some(&inquiry.bench.runtime), &host.id, artifacts);
+    Ok(Hearing { version, answers: answers?, trust })
 }
 
 /// Prints one host's part of the report, and gives the same as JSON.

@@ -27,9 +27,7 @@ pub fn examine(project: &Project, survey: &Survey) -> Vec<Finding> {
 /// What a host wants of its user before it takes this project's files.
 pub fn trust_steps(host: &Host, survey: &Survey) -> IndexSet<String> {
     let runtime = Runtime::load(&Target { host: host.id.clone(), release: host.release.clone() });
-    let notices = survey.artifacts.iter().flat_map(|artifact| &artifact.notices);
-    let own = notices.filter(|(id, _)| *id == host.id).map(|(_, notice)| notice.clone());
-    runtime.into_iter().flat_map(|runtime| runtime.trust).chain(own).collect()
+    Runtime::trust_steps(runtime.ok().as_ref(), &host.id, &survey.artifacts)
 }
 
 /// Outputs that git has, although it is told to ignore them.

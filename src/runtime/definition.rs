@@ -1,6 +1,6 @@
 //! A host's `runtime`: the file `mappings/runtime/<host>.yaml`. Only built-in ones exist.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,7 @@ use crate::finding::{Code, Fallible, Finding};
 use crate::format::{Source, yaml};
 use crate::spec::Kind;
 use crate::table::{HostId, Target, shell_quote};
+use crate::translate::Artifact;
 use crate::value::{self, Map, Value};
 
 const FOLDER: &str = "runtime";
@@ -46,7 +47,7 @@ pub struct Runtime {
     pub disarm: Disarm,
     /// What a user must do in their own HOME, which the sandbox does for them.
     #[serde(default)]
-    pub trust: Vec<String>,
+    trust: Vec<String>,
     /// Values for the claims of `table verify`.
     #[serde(default)]
     pub marked: Map,
@@ -127,6 +128,13 @@ impl Runtime {
                 .help(format!("it can start: {}", HostId::join(&Self::hosts(), ", ")))
                 .into()
         })
+    }
+
+    /// What a host wants of its user before it takes these files.
+    pub fn trust_steps(runtime: Option<&Self>, host: &HostId, artifacts: &[Artifact]) -> IndexSet<String> {
+        let notices = artifacts.iter().flat_map(|artifact| &artifact.notices);
+        let own = notices.filter(|(id, _)| id == host).map(|(_, notice)| notice);
+        runtime.into_iter().flat_map(|runtime| &runtime.trust).chain(own).cloned().collect()
     }
 
     /// The mock's step for one of `calls`, if the host has it.

@@ -1,7 +1,7 @@
 //! How to drive a user's own host: `mappings/runtime/workers/<host>.yaml`, as `docs/drivers.md` describes it.
 
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::mirror::Mirror;
 use super::{Conversation, Reason};
@@ -46,7 +46,7 @@ pub struct Driver {
     pub shown_model: Option<Regex>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Colour {
     Red,

@@ -13,7 +13,6 @@ mod stand_ins;
 
 use std::collections::BTreeSet;
 
-use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use self::answer::Heard;
@@ -81,13 +80,6 @@ impl<'a> Inquiry<'a> {
         }
         answers.specs.sort_by_key(|(spec, _)| (spec.kind, &spec.name));
         Ok(answers)
-    }
-
-    /// What the user must do in their own HOME, which the sandbox did for them.
-    pub fn trust_steps(&self) -> IndexSet<&str> {
-        let notices = self.artifacts.iter().flat_map(|artifact| &artifact.notices);
-        let own = notices.filter(|(host, _)| *host == self.host.id).map(|(_, notice)| notice);
-        self.bench.runtime.trust.iter().chain(own).map(String::as_str).collect()
     }
 
     fn first_run(&self, files: &mut Files, questions: &[Question]) -> Fallible<Heard> {

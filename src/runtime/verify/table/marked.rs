@@ -8,7 +8,7 @@ use crate::apply::{self, Writer};
 use crate::config;
 use crate::finding::{Finding, Level, OrReport, has_error};
 use crate::path::ProjectPath;
-use crate::plan::{self, Ledger, OnConflict, Options, Selection};
+use crate::plan::{self, Ledger, OnConflict, Options};
 use crate::project::Project;
 use crate::runtime::verify::trial::{Files, Item};
 use crate::runtime::verify::{empty_tree, is_about};
@@ -30,9 +30,7 @@ impl Marked {
         let mut findings = Vec::new();
         match Self::attempt(tables, targets, group, &mut findings) {
             Some(marked) if !has_error(&findings) => Ok(Self { findings, ..marked }),
-            _ => {
-                Err(findings.into_iter().filter(|finding| has_error(std::slice::from_ref(finding))).collect())
-            }
+            _ => Err(findings.into_iter().filter(|finding| finding.level == Level::Error).collect()),
         }
     }
 
@@ -62,11 +60,7 @@ impl Marked {
         specs.retain(|spec| !refusals().any(|finding| is_about(finding, spec)));
         let artifacts = translate::translate(&project, &specs, &gate, &mut Vec::new());
         let ledger = Ledger::load(&project.tree, findings).or_report(findings)?;
-        let options = Options {
-            selection: Selection::Except(Default::default()),
-            on_conflict: OnConflict::Stop,
-            keeps_legacy_files: false,
-        };
+        let options = Options::new(OnConflict::Stop, &[]);
         let mut plan = plan::plan(&project, &artifacts, &ledger, &options);
         findings.append(&mut plan.findings);
         apply::change_files(&Writer::unlocked(&project.tree), &plan.changes, &[]).or_report(findings)?;
