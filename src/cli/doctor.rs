@@ -6,7 +6,7 @@ use super::flags::Scope;
 use super::{Session, Verdict};
 use crate::finding::{Code, Finding, Level};
 use crate::lint::lint;
-use crate::outputs::{self, Standing, Survey};
+use crate::outputs::{self, Standing};
 use crate::report::{Tone, columns, count, paint, printable};
 use crate::runtime::{process, sandbox};
 use crate::spec::Focus;
@@ -27,9 +27,7 @@ pub struct Args {
 }
 
 pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
-    args.scope.apply(session);
-    let whole = session.project(&[])?;
-    let survey = Survey::of(&whole, &mut session.report.findings)?;
+    let (whole, survey) = args.scope.survey(session)?;
     let (project, drift) = (whole.seen(), survey.drift());
     let installed = doctor::installed(project);
     if process::is_interrupted() {

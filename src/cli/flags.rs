@@ -1,6 +1,8 @@
 //! Flags that several verbs share.
 
 use super::Session;
+use crate::outputs::Survey;
+use crate::project::Project;
 use crate::report::Style;
 
 #[derive(clap::Args, Default)]
@@ -26,6 +28,14 @@ impl Scope {
 
     pub fn apply(&self, session: &mut Session) {
         session.is_global = self.is_global();
+    }
+
+    /// The project in this scope, and what a sync would do to it.
+    pub fn survey(&self, session: &mut Session) -> Option<(Project, Survey)> {
+        self.apply(session);
+        let project = session.project(&[])?;
+        let survey = Survey::of(&project, &mut session.report.findings)?;
+        Some((project, survey))
     }
 }
 

@@ -6,7 +6,6 @@ use serde_json::json;
 use super::flags::Scope;
 use super::{Session, Verdict};
 use crate::finding::Level;
-use crate::outputs::Survey;
 use crate::report::{Style, Tone, columns, count, paint, printable};
 use crate::spec::Layer;
 use crate::table::Host;
@@ -27,9 +26,7 @@ pub struct Args {
 }
 
 pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
-    args.scope.apply(session);
-    let whole = session.project(&[])?;
-    let survey = Survey::of(&whole, &mut session.report.findings)?;
+    let (whole, survey) = args.scope.survey(session)?;
     let (project, drift, report) = (whole.seen(), survey.drift(), &mut session.report);
     let findings: IndexSet<_> = report.findings.drain(..).collect();
     let mut kinds: IndexMap<String, usize> = IndexMap::new();

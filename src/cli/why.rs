@@ -44,9 +44,7 @@ struct Way<'a> {
 }
 
 pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
-    args.scope.apply(session);
-    let whole = session.project(&[])?;
-    let survey = Survey::of(&whole, &mut session.report.findings)?;
+    let (whole, survey) = args.scope.survey(session)?;
     session.report.findings.clear();
     let project = whole.seen();
     let artifact = find(project, &survey, &session.directory.join(&args.file), &args.file);
