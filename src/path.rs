@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use smol_str::{SmolStr, StrExt};
 use unicode_normalization::UnicodeNormalization;
 
 /// A path below the project root, with `/` separators, no `..` and no `.git`.
@@ -31,6 +32,14 @@ impl fmt::Display for PathError {
     }
 }
 
+/// Whether a path is of the everyday kind, which needs no second look.
+fn is_normal(text: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'/');
+    let is_name =
+        |part: &[u8]| part.last().is_some_and(|last| *last != b'.') && !part.eq_ignore_ascii_case(b".git");
+    text.bytes().all(is_plain) && text.as_bytes().split(|byte| *byte == b'/').all(is_name)
+}
+
 impl ProjectPath {
     pub fn root() -> Self {
         Self::default()
@@ -49,6 +58,9 @@ impl ProjectPath {
         let has_drive = self.is_root() && matches!(text.as_bytes(), [_, b':', b'/' | b'\\', ..]);
         if text.starts_with(['/', '\\']) || text == "~" || text.starts_with("~/") || has_drive {
             return Err(PathError::Outside);
+        }
+        if is_normal(text) {
+            return Ok(Self(if self.is_root() { text.into() } else { [&self.0, "/", text].concat().into() }));
         }
         let mut path = String::with_capacity(self.0.len() + text.len() + 1) + &self.0;
         for part in text.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
@@ -84,7 +96,11 @@ impl ProjectPath {
     }
 
     pub fn parent_str(&self) -> &str {
-        self.0.rsplit_once('/').map_or("", |(parent, _)| parent)
+        self.last_slash().map_or("", |at| &self.0[..at])
+    }
+
+    fn last_slash(&self) -> Option<usize> {
+        memchr::memrchr(b'/', self.0.as_bytes())
     }
 
     /// The folders that it lies in, innermost first, and the root last.
@@ -97,7 +113,7 @@ impl ProjectPath {
     }
 
     pub fn name(&self) -> &str {
-        self.0.rsplit('/').next().unwrap_or_default()
+        &self.0[self.last_slash().map_or(0, |at| at + 1)..]
     }
 
     pub fn stem(&self) -> &str {
@@ -105,8 +121,8 @@ impl ProjectPath {
     }
 
     /// In lower case, and empty if there is none.
-    pub fn extension(&self) -> String {
-        self.name().rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
+    pub fn extension(&self) -> SmolStr {
+        self.name().rsplit_once(['.']).map_or("", |(_, extension)| extension).to_ascii_lowercase_smolstr()
     }
 
     /// The rest of this path, if it is `folder` or lies inside it.
@@ -141,14 +157,14 @@ impl ProjectPath {
 
     /// A part of the path that Windows or macOS could not check out.
     pub fn unportable_part(&self) -> Option<&str> {
-        self.0.split('/').find(|part| {
-            let stem = part.split('.').next().unwrap_or_default().trim_end();
+        self.0.split(['/']).find(|part| {
+            let stem = part.split(['.']).next().unwrap_or_default().trim_end();
             let is_one_of =
                 |stem: &str, names: &[&str]| names.iter().any(|name| stem.eq_ignore_ascii_case(name));
             let port = stem.strip_suffix(|c: char| c.is_ascii_digit()).filter(|_| stem.len() == 4);
             port.is_some_and(|port| is_one_of(port, &["com", "lpt"]))
                 || is_one_of(stem, &["con", "prn", "aux", "nul", "conin$", "conout$"])
-                || part.bytes().any(|byte| b"<>:\"|?*".contains(&byte))
+                || part.bytes().any(|byte| matches!(byte, b'<' | b'>' | b':' | b'"' | b'|' | b'?' | b'*'))
                 || part.ends_with(['.', ' '])
                 || part.len() > 255
         })

@@ -53,10 +53,13 @@ impl Pattern {
     }
 
     /// Fails with the name of the first placeholder that has no value.
-    pub fn fill(&self, mut value_of: impl FnMut(&str) -> Option<String>) -> Result<String, &str> {
-        self.0.iter().try_fold(String::new(), |filled, part| match part {
+    pub fn fill<'p, T: AsRef<str>>(
+        &'p self,
+        mut value_of: impl FnMut(&'p str) -> Option<T>,
+    ) -> Result<String, &'p str> {
+        self.0.iter().try_fold(String::with_capacity(64), |filled, part| match part {
             Part::Text(text) => Ok(filled + text),
-            Part::Slot(name) => value_of(name).map(|value| filled + &value).ok_or(name.as_str()),
+            Part::Slot(name) => value_of(name).map(|value| filled + value.as_ref()).ok_or(name.as_str()),
         })
     }
 

@@ -9,7 +9,7 @@ use crate::finding::Level;
 use crate::pattern::Pattern;
 use crate::spec::Kind;
 use crate::table::Regex;
-use crate::value::Value;
+use crate::value::{Index, Value};
 
 /// The file is part of the binary, and a test proves that it loads.
 pub static PORTABLE: Lazy<Portable> = Lazy::new(|| load().unwrap_or_default());
@@ -17,7 +17,7 @@ pub static PORTABLE: Lazy<Portable> = Lazy::new(|| load().unwrap_or_default());
 #[derive(Debug, Default, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Portable {
-    kinds: IndexMap<Kind, IndexMap<String, Field>>,
+    kinds: Index<Kind, Index<String, Field>>,
     pub prose_keys: Vec<String>,
     pub tools: Vec<String>,
     pub broader_tools: IndexMap<String, String>,

@@ -1,8 +1,27 @@
 //! The one data model for YAML, JSON and TOML. Maps keep their key order.
 
+use std::borrow::Cow;
+
 pub use serde_json::Value;
 
 pub type Map = serde_json::Map<String, Value>;
+
+/// A map in order of insertion, for lookups that every spec makes. Its hash is several times quicker than the usual.
+pub type Index<K, V> = indexmap::IndexMap<K, V, foldhash::fast::RandomState>;
+
+/// The value of a key. Most maps are so small that trying each key is quicker than hashing one.
+pub fn find<'a>(map: &'a Map, key: &str) -> Option<&'a Value> {
+    if map.len() > 24 {
+        map.get(key)
+    } else {
+        map.iter().find(|(own, _)| *own == key).map(|(_, value)| value)
+    }
+}
+
+/// Like [`text`], without a copy of what is text already.
+pub fn as_text(value: &Value) -> Option<Cow<'_, str>> {
+    value.as_str().map(Cow::from).or_else(|| text(value).map(Cow::from))
+}
 
 /// The text of a scalar.
 pub fn text(value: &Value) -> Option<String> {
@@ -107,6 +126,9 @@ pub fn identical(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Object(a), Value::Object(b)) => {
             a.keys().eq(b.keys()) && a.values().zip(b.values()).all(|(a, b)| identical(a, b))
+        }
+        (Value::Array(a), Value::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| identical(a, b))
         }
         _ => a == b,
     }

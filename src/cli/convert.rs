@@ -198,7 +198,7 @@ fn artifacts(
                     .source(&artifact.path)
                     .is_ok_and(|source| source.is_none_or(|source| *source.text == **text)))
         {
-            artifact.content = Content::Text { text: text.clone(), if_absent: false };
+            artifact.content = Content::Text { text: text.clone(), if_absent: false, meaning: None };
         }
     }
     artifacts

@@ -70,7 +70,7 @@ impl Formatter {
             .iter()
             .filter(|artifact| matches!(artifact.content, Content::Text { .. } | Content::Block { .. }));
         let reached = generated.map(|artifact| &artifact.path).filter(|path| {
-            self.extensions.contains(&path.extension())
+            self.extensions.iter().any(|extension| path.extension() == extension)
                 && !is_left_out(path)
                 && !(self.reads_gitignore && by_git.file(path))
         });

@@ -173,12 +173,14 @@ pub fn print(frontmatter: &str, parts: &[&str]) -> String {
     let starts_with_rule = parts
         .iter()
         .find(|part| !part.is_empty())
-        .is_some_and(|part| part.lines().next().is_some_and(is_rule));
-    let front = if frontmatter.is_empty() && !starts_with_rule {
-        String::new()
-    } else {
-        format!("---\n{frontmatter}---")
-    };
-    let parts = std::iter::once(front.as_str()).chain(parts.iter().map(|part| part.trim_matches('\n')));
-    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
+        .is_some_and(|part| part.starts_with("---") && part.lines().next().is_some_and(is_rule));
+    let mut text =
+        String::with_capacity(frontmatter.len() + parts.iter().map(|part| part.len() + 8).sum::<usize>());
+    if !frontmatter.is_empty() || starts_with_rule {
+        text.extend(["---\n", frontmatter, "---"]);
+    }
+    for part in parts.iter().map(|part| part.trim_matches('\n')).filter(|part| !part.is_empty()) {
+        text.extend([if text.is_empty() { "" } else { "\n\n" }, part]);
+    }
+    text + "\n"
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use pulldown_cmark::{Event, Options, Parser, TextMergeStream};
+use serde::{Serialize, Serializer};
 
 use super::{Format, Source, header, markdown, toml, yaml};
 use crate::digest::{Digest, Hasher};
@@ -13,27 +14,56 @@ use crate::value::{self, Map, Value};
 /// their JSON, TOML or YAML. A comment that someone added is a difference.
 pub fn digest(path: &ProjectPath, bytes: &[u8]) -> Digest {
     let Some(text) = Source::text_of(path, bytes) else { return Digest::of(bytes) };
-    let mut hasher = Hasher::default();
     match Format::of(path) {
-        Format::Markdown => match markdown::split(&text)
-            .and_then(|(front, body)| Some((front, yaml::parse_map(front).ok()?, body)))
-        {
-            Some((front, fields, body)) => {
-                [&structure(front, fields), "\n", &tidy(body)].into_iter().for_each(|part| hasher.add(part))
-            }
-            None => hasher.add(&*tidy(&text)),
-        },
-        format => {
-            let meaning = match format {
-                Format::Json => serde_json::from_str(&text).ok().map(|fields| structure("", fields)),
-                Format::Toml | Format::Yaml => {
-                    format.parse(&Source::new("", &*text)).ok().map(|fields| structure(&text, fields))
-                }
-                Format::Markdown | Format::Script | Format::Text => None,
-            };
-            hasher.add(&*meaning.map_or_else(|| tidy(&text), Cow::Owned));
+        Format::Markdown => markdown::split(&text)
+            .and_then(|(front, body)| Some(of_markdown(front, &yaml::parse_map(front).ok()?, body))),
+        Format::Json => serde_json::from_str(&text).ok().map(|fields| Digest::of(structure("", &fields))),
+        format @ (Format::Toml | Format::Yaml) => {
+            format.parse(&Source::new("", &*text)).ok().map(|fields| Digest::of(structure(&text, &fields)))
+        }
+        Format::Script | Format::Text => None,
+    }
+    .unwrap_or_else(|| of_text(&text))
+}
+
+/// What [`digest`] gives for a text that was printed from these fields, without parsing it again. `None` unless
+/// they are sure to read back as they are.
+pub fn of_printed(path: &ProjectPath, text: &str, fields: &Map) -> Option<Digest> {
+    const SHORT: usize = 64 << 10;
+    if fields.is_empty() || !is_ordinary(fields, 0) || memchr::memchr2(b'\r', 0, text.as_bytes()).is_some() {
+        return None;
+    }
+    let known = match Format::of(path) {
+        Format::Markdown => markdown::split(text)
+            .filter(|(front, _)| front.len() < SHORT)
+            .map(|(front, body)| of_markdown(front, fields, body)),
+        Format::Toml => Some(Digest::of(structure(text, fields))),
+        _ => None,
+    };
+    debug_assert!(known.as_ref().is_none_or(|known| *known == digest(path, text.as_bytes())), "{text}");
+    known
+}
+
+/// Whether YAML and TOML both keep all of a map, and no limit of a parser is near.
+fn is_ordinary(map: &Map, depth: usize) -> bool {
+    fn is_kept(value: &Value, depth: usize) -> bool {
+        match value {
+            Value::Null => false,
+            Value::Number(number) => number.is_i64(),
+            Value::Array(items) => depth < 8 && items.iter().all(|item| is_kept(item, depth + 1)),
+            Value::Object(map) => is_ordinary(map, depth + 1),
+            Value::Bool(_) | Value::String(_) => true,
         }
     }
+    let is_name = |key: &str| key.len() < 100 && !key.starts_with(['<', '$']);
+    depth < 8 && map.iter().all(|(key, value)| is_name(key) && is_kept(value, depth))
+}
+
+fn of_markdown(front: &str, fields: &Map, body: &str) -> Digest {
+    let mut hasher = Hasher::default();
+    hasher.add(structure(front, fields));
+    hasher.add("\n");
+    hasher.add(&*tidy(body));
     hasher.finish()
 }
 
@@ -42,26 +72,37 @@ pub fn of_text(text: &str) -> Digest {
     Digest::of(&*tidy(text))
 }
 
-fn structure(text: &str, fields: Map) -> String {
-    let lines = text.contains('#').then(|| toml::comment_lines(text, &fields));
-    let comments: String =
-        lines.into_iter().flatten().filter(|line| header::author_of_line(line).is_none()).collect();
-    let mut value = Value::from(fields);
-    normalise(&mut value);
-    serde_json::to_string(&value).unwrap_or_default() + &comments
+/// The fields as canonical JSON, and the comments among them.
+fn structure(text: &str, fields: &Map) -> Vec<u8> {
+    let mut json = Vec::with_capacity(text.len() + 128);
+    let _ = serde_json::to_writer(&mut json, &Sorted(fields));
+    let lines = text.contains('#').then(|| toml::comment_lines(text, fields));
+    let comments = lines.into_iter().flatten().filter(|line| header::author_of_line(line).is_none());
+    json.extend(comments.flat_map(str::bytes));
+    json
 }
 
-/// Makes a value canonical, and tidies its texts.
-fn normalise(value: &mut Value) {
-    match value {
-        Value::String(text) if tidy(text).len() != text.len() => *text = tidy(text).into_owned(),
-        Value::Array(items) => items.iter_mut().for_each(normalise),
-        Value::Object(map) => {
-            map.sort_keys();
-            map.values_mut().for_each(normalise);
+struct Sorted<'a>(&'a Map);
+
+/// A value in its canonical form, with its texts tidied.
+struct Normal<'a>(&'a Value);
+
+impl Serialize for Sorted<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut pairs: Vec<_> = self.0.iter().map(|(key, value)| (key, Normal(value))).collect();
+        pairs.sort_unstable_by_key(|(key, _)| *key);
+        serializer.collect_map(pairs)
+    }
+}
+
+impl Serialize for Normal<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Value::String(text) => serializer.serialize_str(&tidy(text)),
+            Value::Array(items) => serializer.collect_seq(items.iter().map(Normal)),
+            Value::Object(map) => Sorted(map).serialize(serializer),
+            other => value::canonical(other).serialize(serializer),
         }
-        Value::Number(_) => *value = value::canonical(value),
-        _ => {}
     }
 }
 
@@ -78,15 +119,14 @@ pub fn tidy(text: &str) -> Cow<'_, str> {
 /// Whether two Markdown files differ only as a formatter would make them: in their marks for lists and
 /// emphasis, their blank lines, the padding of tables, or where their lines wrap.
 pub fn reads_alike(a: &str, b: &str) -> bool {
-    fn content(text: &str) -> (String, Vec<Event<'_>>) {
+    fn content(text: &str) -> (Vec<u8>, Vec<Event<'_>>) {
         let (front, body) = markdown::split(text).unwrap_or(("", text));
         let joined = Parser::new_ext(body, Options::ENABLE_TABLES).map(|event| match event {
             Event::SoftBreak => Event::Text(" ".into()),
             Event::Html(html) => Event::Html(html.trim_end().to_owned().into()),
             other => other,
         });
-        let fields =
-            yaml::parse_map(front).map_or_else(|_| front.to_owned(), |fields| structure(front, fields));
+        let fields = yaml::parse_map(front).map_or_else(|_| front.into(), |fields| structure(front, &fields));
         (fields, TextMergeStream::new(joined).collect())
     }
     content(a) == content(b)

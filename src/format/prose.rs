@@ -1,5 +1,6 @@
 //! The structure of Markdown prose: its code and its headings.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
@@ -60,12 +61,15 @@ pub fn shift_headings(text: &str, by: isize) -> String {
 }
 
 /// Closes a code block that is still open at the end, so that it cannot swallow what follows.
-pub fn close_open_block(text: &str) -> String {
+pub fn close_open_block(text: Cow<str>) -> Cow<str> {
     const PROBE: &str = "\n\nprobe\n";
+    if !text.contains("```") && !text.contains("~~~") {
+        return text;
+    }
     let probed = format!("{text}{PROBE}");
-    let unclosed = code_ranges(&probed).pop().filter(|range| range.end + 1 >= probed.len());
-    let fence = unclosed.map(|range| {
-        probed[range.start..].chars().take_while(|c| matches!(c, '`' | '~')).collect::<String>()
-    });
-    fence.map_or_else(|| text.to_owned(), |fence| format!("{}\n{fence}\n", text.trim_end()))
+    let Some(unclosed) = code_ranges(&probed).pop().filter(|range| range.end + 1 >= probed.len()) else {
+        return text;
+    };
+    let fence: String = probed[unclosed.start..].chars().take_while(|c| matches!(c, '`' | '~')).collect();
+    format!("{}\n{fence}\n", text.trim_end()).into()
 }

@@ -68,8 +68,10 @@ fn fault(tree: &Tree, glob: &str) -> Option<(String, String)> {
 fn is_idle<'a>(tree: &Tree, glob: &str, files: &dyn Fn() -> Option<&'a [ProjectPath]>) -> bool {
     // Hosts differ on where a pattern starts, so it is tried at any depth.
     let loose = globset::Glob::new(&format!("**/{}", glob.trim_start_matches("./"))).ok();
-    let matcher =
-        loose.filter(|_| tree.home().is_none() && !glob.starts_with('!')).map(|glob| glob.compile_matcher());
+    // Unlike `compile_matcher`, a set does not panic on a glob that is too large.
+    let matcher = loose
+        .filter(|_| tree.home().is_none() && !glob.starts_with('!'))
+        .and_then(|glob| globset::GlobSet::new([glob]).ok());
     matcher
         .and_then(|matcher| Some(files()?.iter().all(|file| !matcher.is_match(file.as_str()))))
         .unwrap_or(false)

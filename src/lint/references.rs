@@ -91,9 +91,9 @@ fn scripts(project: &Project, spec: &Spec) -> Vec<Finding> {
 /// An `@path` that names no file stays as text. One that looks like a file was meant as an include.
 fn includes(project: &Project, spec: &Spec) -> Vec<Finding> {
     let looks_like_file = |text: &str| {
-        let is_known = |extension: String| DOCUMENTS.iter().chain(&SCRIPTS).any(|known| *known == extension);
+        let is_known = |extension: &str| DOCUMENTS.iter().chain(&SCRIPTS).any(|known| *known == extension);
         ProjectPath::new(text)
-            .is_ok_and(|path| is_known(path.extension()) && !text.contains(['$', '<', '{', '*']))
+            .is_ok_and(|path| is_known(&path.extension()) && !text.contains(['$', '<', '{', '*']))
     };
     let check = |(_, token)| match token {
         Token::File(written) if !project.tree.exists(&spec.path.parent().follow(written).ok()?) => {

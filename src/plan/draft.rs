@@ -86,7 +86,7 @@ impl<'a> Draft<'a> {
             }
             match &artifact.content {
                 Content::Text { text, .. } if artifact.executable => self.program(text),
-                Content::Text { text, if_absent } => self.text(text, *if_absent),
+                Content::Text { text, if_absent, meaning } => self.text(text, *if_absent, meaning.clone()),
                 Content::Copy(from) => self.copy(from)?,
                 Content::Block { text, format } => self.block(Some(text), *format)?,
                 Content::Entries { entries, format } => self.entries(entries, *format)?,

@@ -31,8 +31,7 @@ pub fn has(claim: &Claim, file: &File) -> bool {
 
 /// Whether one of a path's claims is on these very bytes.
 pub fn is_claimed(claims: &[Claim], bytes: &[u8]) -> bool {
-    let file = File::of(bytes.to_vec());
-    claims.iter().any(|claim| has(claim, &file))
+    claims.iter().any(|claim| claim.share == Share::File && has(claim, &File::of(bytes.to_vec())))
 }
 
 impl Draft<'_> {
@@ -92,8 +91,8 @@ impl Draft<'_> {
         self.claim(Share::File, digest, &self.hosts.clone());
     }
 
-    pub fn text(&mut self, text: &Arc<str>, if_absent: bool) {
-        let digest = meaning::digest(self.path, text.as_bytes());
+    pub fn text(&mut self, text: &Arc<str>, if_absent: bool, known: Option<Digest>) {
+        let digest = known.unwrap_or_else(|| meaning::digest(self.path, text.as_bytes()));
         let disk = self.disk.as_ref().map(|file| file.bytes.as_slice());
         if if_absent && self.owner() == Owner::Other(Conflict::Foreign) {
             let finding =

@@ -14,9 +14,10 @@ mod retired;
 pub mod revert;
 mod state;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 use once_cell::sync::OnceCell;
 use rayon::prelude::*;

@@ -10,6 +10,8 @@ mod text;
 
 use std::io::Write;
 
+use foldhash::HashSetExt;
+
 pub use self::text::{Detail, group_digest};
 use crate::finding::{Finding, Level};
 use crate::path::ProjectPath;
@@ -131,7 +133,7 @@ impl Report {
     pub fn print(self, is_success: bool) {
         let is_silent = self.style == Style::Quiet && is_success;
         let mut findings = if is_silent { Vec::new() } else { self.findings };
-        let mut seen = std::collections::HashSet::with_capacity(findings.len());
+        let mut seen = foldhash::HashSet::with_capacity(findings.len());
         let is_first: Vec<bool> = findings.iter().map(|finding| seen.insert(finding)).collect();
         let mut is_first = is_first.into_iter();
         findings.retain(|_| is_first.next() == Some(true));

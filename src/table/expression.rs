@@ -1,13 +1,16 @@
 //! Expressions and regular expressions in tables, each compiled once.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use minijinja::Environment;
 use minijinja::value::Serde;
 use once_cell::sync::{Lazy, OnceCell};
 use serde::Deserialize;
+use smallvec::SmallVec;
 
 use super::engine::{Fault, sandbox};
 use super::jail::{self, Job};
-use crate::value::{Map, Value};
+use crate::value::{self, Map, Value};
 
 static SANDBOX: Lazy<Environment<'static>> = Lazy::new(sandbox);
 
@@ -18,6 +21,8 @@ pub struct Expression {
     pub variables: Vec<String>,
     /// `None` for one that could build a huge value, which runs in the jail.
     compiled: Option<minijinja::Expression<'static, 'static>>,
+    /// The first few, since most specs give an expression the same values.
+    verdicts: Box<[OnceCell<Box<Verdict>>; 12]>,
 }
 
 impl TryFrom<String> for Expression {
@@ -26,7 +31,12 @@ impl TryFrom<String> for Expression {
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let compiled = SANDBOX.compile_expression_owned(text.clone())?;
         let variables = compiled.undeclared_variables(false).into_iter().collect();
-        Ok(Self { variables, compiled: (!can_multiply(&text)).then_some(compiled), text })
+        Ok(Self {
+            variables,
+            compiled: (!can_multiply(&text)).then_some(compiled),
+            text,
+            verdicts: Box::default(),
+        })
     }
 }
 
@@ -54,21 +64,38 @@ fn can_multiply(text: &str) -> bool {
 
 /// Maps and lists that many evaluations read, each converted once.
 #[derive(Default)]
-pub struct Prepared(Vec<(String, OnceCell<minijinja::Value>)>);
+pub struct Prepared {
+    /// Tells one set of values from another.
+    id: usize,
+    values: Vec<(String, OnceCell<minijinja::Value>)>,
+}
 
 impl Prepared {
     pub fn of(values: &Map) -> Self {
+        static NEXT: AtomicUsize = AtomicUsize::new(1);
         let large = values.iter().filter(|(_, value)| value.is_object() || value.is_array());
-        Self(large.map(|(name, _)| (name.clone(), OnceCell::new())).collect())
+        Self {
+            id: NEXT.fetch_add(1, Ordering::Relaxed),
+            values: large.map(|(name, _)| (name.clone(), OnceCell::new())).collect(),
+        }
+    }
+
+    fn cell(&self, name: &str) -> Option<&OnceCell<minijinja::Value>> {
+        self.values.iter().find(|(known, _)| known == name).map(|(_, cell)| cell)
     }
 
     fn convert(&self, name: &str, value: &Value) -> minijinja::Value {
         let convert = || minijinja::Value::from(Serde(value));
-        self.0
-            .iter()
-            .find(|(known, _)| known == name)
-            .map_or_else(convert, |(_, kept)| kept.get_or_init(convert).clone())
+        self.cell(name).map_or_else(convert, |kept| kept.get_or_init(convert).clone())
     }
+}
+
+/// What an expression came to with one set of prepared values, and these for its other variables.
+#[derive(Debug)]
+struct Verdict {
+    prepared: usize,
+    given: Vec<Option<Value>>,
+    holds: bool,
 }
 
 impl Expression {
@@ -82,7 +109,23 @@ impl Expression {
         prepared: &Prepared,
         value_of: impl Fn(&str) -> Option<&'a Value>,
     ) -> Result<bool, Fault> {
-        self.evaluate(prepared, value_of).map(|value| value.is_true())
+        let varying = self.variables.iter().filter(|name| prepared.cell(name).is_none());
+        let given: SmallVec<[Option<&Value>; 4]> = varying.map(|name| value_of(name)).collect();
+        let is_same = |(old, new): (&Option<Value>, &Option<&Value>)| match (old, new) {
+            (Some(old), Some(new)) => value::identical(old, new),
+            _ => old.is_none() && new.is_none(),
+        };
+        let fits =
+            |known: &&Verdict| known.prepared == prepared.id && known.given.iter().zip(&given).all(is_same);
+        if let Some(known) = self.verdicts.iter().map_while(OnceCell::get).map(Box::as_ref).find(fits) {
+            return Ok(known.holds);
+        }
+        let holds = self.evaluate(prepared, value_of)?.is_true();
+        if let Some(free) = self.verdicts.iter().find(|cell| cell.get().is_none()) {
+            let given = given.iter().map(|value| value.cloned()).collect();
+            let _ = free.set(Verdict { prepared: prepared.id, given, holds }.into());
+        }
+        Ok(holds)
     }
 
     /// What is undefined is `null`.

@@ -1,5 +1,6 @@
 //! An enabled host: its table, with the project's `outputs` applied.
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -99,7 +100,11 @@ impl Host {
     }
 
     pub fn output(&self, key: &str) -> Option<String> {
-        self.outputs.get(key).and_then(value::text)
+        self.output_text(key).map(Cow::into_owned)
+    }
+
+    pub fn output_text(&self, key: &str) -> Option<Cow<'_, str>> {
+        value::as_text(value::find(self.outputs.as_object()?, key)?)
     }
 
     pub fn references<'a>(&'a self, route: &'a Route) -> &'a References {
@@ -107,7 +112,7 @@ impl Host {
     }
 
     pub fn writes_header(&self) -> bool {
-        self.outputs[HEADER_OPTION] != false
+        self.output_text(HEADER_OPTION).is_none_or(|flag| flag != "false")
     }
 
     /// The names whose `x-<host>` keys and models apply, weakest first.

@@ -15,10 +15,10 @@ mod templates;
 mod words;
 
 use std::fmt;
-use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 
 pub use self::catalog::Catalog;
 pub use self::engine::Fault;
@@ -31,14 +31,14 @@ pub use self::templates::{Templates, shell_quote};
 pub use self::words::{Fit, Patterns, Words};
 use crate::pattern::Pattern;
 use crate::spec::Kind;
-use crate::value::Value;
+use crate::value::{Index, Value};
 
 /// The version of the language that this build reads.
 pub const FORMAT: u64 = 1;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(from = "String", into = "String")]
-pub struct HostId(Arc<str>);
+#[serde(transparent)]
+pub struct HostId(SmolStr);
 
 impl HostId {
     pub fn new(name: &str) -> Self {
@@ -51,18 +51,6 @@ impl HostId {
 
     pub fn join<'a>(hosts: impl IntoIterator<Item = &'a Self>, separator: &str) -> String {
         hosts.into_iter().map(Self::as_str).collect::<Vec<_>>().join(separator)
-    }
-}
-
-impl From<String> for HostId {
-    fn from(name: String) -> Self {
-        Self(name.into())
-    }
-}
-
-impl From<HostId> for String {
-    fn from(host: HostId) -> Self {
-        host.to_string()
     }
 }
 
@@ -87,7 +75,7 @@ pub struct Table {
     /// Hosts whose `x-<host>` keys and models apply to this one too.
     pub answers_to: Vec<HostId>,
     pub outputs: IndexMap<String, Output>,
-    pub words: IndexMap<String, Words>,
+    pub words: Index<String, Words>,
     pub phrases: IndexMap<Kind, Pattern>,
     pub models: Models,
     pub references: References,
@@ -96,7 +84,7 @@ pub struct Table {
     /// Every built-in tool, as a hook's matcher sees it.
     pub tools: Vec<String>,
     pub events: IndexMap<String, Event>,
-    pub limits: IndexMap<String, Limit>,
+    pub limits: Index<String, Limit>,
     pub routes: IndexMap<String, Route>,
     pub retired: IndexMap<String, Retired>,
 }

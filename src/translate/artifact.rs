@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::entries::Layer;
+use crate::digest::Digest;
 use crate::format::Format;
 use crate::path::ProjectPath;
 use crate::project::Project;
@@ -53,19 +54,15 @@ pub enum Content {
     Text {
         text: Arc<str>,
         if_absent: bool,
+        /// What `meaning::digest` would give, where that was known without parsing the text.
+        meaning: Option<Digest>,
     },
     /// The bytes and mode of another file of the project.
     Copy(ProjectPath),
     /// Our part of a text file.
-    Block {
-        text: Arc<str>,
-        format: Format,
-    },
+    Block { text: Arc<str>, format: Format },
     /// Our parts of a structured file.
-    Entries {
-        entries: Vec<Entry>,
-        format: Format,
-    },
+    Entries { entries: Vec<Entry>, format: Format },
 }
 
 #[derive(Clone, Debug, PartialEq)]

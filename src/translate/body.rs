@@ -1,5 +1,6 @@
 //! Renders a spec's body for the hosts that read one path.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::piece::Piece;
@@ -17,9 +18,9 @@ use crate::table::{Body, Form, Host, Inert};
 /// A change to a text: what goes, and what comes.
 type Edit = (Range<usize>, String);
 
-pub struct Renderer<'a, 'p> {
+pub struct Renderer<'a, 's, 'p> {
     pub project: &'a Project,
-    pub spec: &'a Spec,
+    pub spec: &'s Spec,
     /// Every host that reads the path.
     pub readers: &'a [&'a Host],
     /// This spec's piece for each host that sends it there. The first gives the native forms.
@@ -28,12 +29,12 @@ pub struct Renderer<'a, 'p> {
 }
 
 /// Text, and the parts of it that were written for its readers alone.
-struct Text {
-    text: String,
+struct Text<'s> {
+    text: Cow<'s, str>,
     native: Vec<Range<usize>>,
 }
 
-impl Text {
+impl Text<'_> {
     /// Applies edits that are in order and do not overlap. Gives where each new text lies.
     fn edit(&mut self, edits: &[Edit]) -> Vec<Range<usize>> {
         if edits.is_empty() {
@@ -54,7 +55,7 @@ impl Text {
                 .unwrap_or(offset)
         };
         self.native.iter_mut().for_each(|range| *range = moved(range.start)..moved(range.end));
-        self.text = edited;
+        self.text = edited.into();
         landed
     }
 }
@@ -64,14 +65,14 @@ fn contains(ranges: &[Range<usize>], inner: &Range<usize>) -> bool {
     next.is_some_and(|range| range.start <= inner.start && inner.end <= range.end)
 }
 
-impl Renderer<'_, '_> {
-    pub fn render(&mut self) -> String {
+impl<'s> Renderer<'_, 's, '_> {
+    pub fn render(&mut self) -> Cow<'s, str> {
         let mut text = self.without_fences();
         if self.spec.kind == Kind::Ignore {
-            return prose::fenced_contents(&text.text).unwrap_or(text.text);
+            return prose::fenced_contents(&text.text).map_or(text.text, Cow::from);
         }
         if self.spec.kind == Kind::Agent && text.text.trim().is_empty() {
-            return format!("{}\n", self.spec.name);
+            return format!("{}\n", self.spec.name).into();
         }
         let variables = self.variables(&text.text);
         text.edit(&variables);
@@ -89,7 +90,7 @@ impl Renderer<'_, '_> {
         self.findings.push(piece.own(finding.field("body").at(self.spec.source.at_text(text.trim()))));
     }
 
-    fn without_fences(&self) -> Text {
+    fn without_fences(&self) -> Text<'s> {
         let is_reader = |name: &&str| {
             let named = self.project.catalog.expand(name).unwrap_or_default();
             self.readers.iter().any(|host| named.contains(&host.id))
@@ -98,27 +99,27 @@ impl Renderer<'_, '_> {
         let all_native = self.project.config.layout == Layout::Legacy
             || (!only.is_empty() && only.iter().all(|id| self.readers.iter().any(|host| host.id == *id)));
         let segments = spec::segments(&self.spec.body);
-        let mut text = Text { text: String::new(), native: Vec::new() };
+        if let [whole] = segments.as_slice() {
+            let native = all_native.then_some(0..whole.text.len());
+            return Text { text: whole.text.into(), native: Vec::from_iter(native) };
+        }
+        let (mut text, mut native) = (String::new(), Vec::new());
         for segment in segments
             .iter()
             .filter(|segment| segment.hosts.as_ref().is_none_or(|hosts| hosts.iter().any(is_reader)))
         {
-            let start = text.text.len();
+            let start = text.len();
             // Where a marker or a block went, blank lines must not pile up.
-            let is_after_gap = segments.len() > 1 && (text.text.is_empty() || text.text.ends_with("\n\n"));
-            text.text.push_str(if is_after_gap {
-                segment.text.trim_start_matches('\n')
-            } else {
-                segment.text
-            });
+            let is_after_gap = text.is_empty() || text.ends_with("\n\n");
+            text.push_str(if is_after_gap { segment.text.trim_start_matches('\n') } else { segment.text });
             if all_native || segment.hosts.is_some() {
-                text.native.push(start..text.text.len());
+                native.push(start..text.len());
             }
         }
-        if segments.len() > 1 && text.text.ends_with("\n\n") {
-            text.text.truncate(text.text.trim_end_matches('\n').len() + 1);
+        if text.ends_with("\n\n") {
+            text.truncate(text.trim_end_matches('\n').len() + 1);
         }
-        text
+        Text { text: text.into(), native }
     }
 
     /// Fills `{{$NAME}}` with what all the readers agree on.

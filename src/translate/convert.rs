@@ -20,15 +20,11 @@ impl<'a> Run<'a, '_> {
         source: &str,
         value: Value,
     ) -> Result<Option<Value>, Skip> {
-        let restated = record::restates(source);
-        let field = restated
-            .into_iter()
-            .find(|field| self.record.fields.contains_key(*field))
-            .unwrap_or(source)
-            .to_owned();
+        let is_set = |field: &&str| value::find(&self.record.fields, field).is_some();
+        let field = record::restates(source).into_iter().find(is_set).unwrap_or(source);
         let strings = || value::strings(Some(&value));
         let converted = match converter {
-            Converter::Words(list) => return self.words(list, &field, &value),
+            Converter::Words(list) => return self.words(list, field, &value),
             Converter::Aliases(list) => {
                 let words = self.word_list(list)?;
                 value::map_strings(&value, &mut |word| {
@@ -52,7 +48,7 @@ impl<'a> Run<'a, '_> {
             Converter::ExpandBraces => strings().iter().flat_map(|glob| globs::expand_braces(glob)).collect(),
             Converter::NonEmpty if value::items(&value).is_empty() => {
                 return Err(self.unsupported(
-                    &field,
+                    field,
                     format!(
                         "{} has none of these `{field}`, and takes an empty list for all",
                         self.host().id
@@ -61,8 +57,8 @@ impl<'a> Run<'a, '_> {
             }
             Converter::NonEmpty => value,
             Converter::Not => (value != true).into(),
-            Converter::Slug => self.slug(&field, &strings().concat(), &['_', '-'])?.into(),
-            Converter::Kebab => self.slug(&field, &strings().concat(), &[])?.into(),
+            Converter::Slug => self.slug(field, &strings().concat(), &['_', '-'])?.into(),
+            Converter::Kebab => self.slug(field, &strings().concat(), &[])?.into(),
             Converter::OneLine => value::map_strings(&value, &mut |text| {
                 text.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
             }),
@@ -84,18 +80,18 @@ impl<'a> Run<'a, '_> {
                 off.chain(others).collect()
             }
             Converter::Switches(set) => strings().into_iter().map(|word| (word, set.clone())).collect(),
-            Converter::Model => return Ok(self.model(&field, value)),
-            Converter::References => return self.references(&field, &value),
+            Converter::Model => return Ok(self.model(field, value)),
+            Converter::References => return self.references(field, &value),
             Converter::Event(strangers) => {
-                self.event(&field, &strings().concat(), *strangers).map(|()| value)?
+                self.event(field, &strings().concat(), *strangers).map(|()| value)?
             }
             Converter::Matcher => {
-                self.matcher(&field, &strings().concat());
+                self.matcher(field, &strings().concat());
                 value
             }
             Converter::Scripts(folder) => {
                 let folder = self.fill(folder);
-                value::map_strings(&value, &mut |command| self.command(&field, command, &folder))
+                value::map_strings(&value, &mut |command| self.command(field, command, &folder))
             }
             Converter::Wrap(wrapper) => value::map_strings(&value, &mut |command| {
                 let quoted = shell_quote(command);

@@ -1,7 +1,5 @@
 //! Hosts read each other's files. Skips the copies that this makes needless, and reports the rest.
 
-use indexmap::IndexMap;
-
 use super::piece::{Part, Piece};
 use super::{Context, Gate, Job, losses};
 use crate::finding::{Code, Finding, Level};
@@ -9,7 +7,7 @@ use crate::path::ProjectPath;
 use crate::spec::{self, Kind, Spec};
 use crate::table::{AlsoReads, Expression, HostId, Overlap, Scope};
 use crate::tree::home::HOME;
-use crate::value;
+use crate::value::{self, Index};
 
 /// `jobs` are those of one spec, one for each host.
 pub fn settle(jobs: &mut [Job], gate: &Gate) {
@@ -17,8 +15,11 @@ pub fn settle(jobs: &mut [Job], gate: &Gate) {
     // First the skips, since a copy that is not written cannot arrive twice.
     for index in 0..jobs.len() {
         let job = &jobs[index];
+        if main_pieces(job).next().is_none() {
+            continue;
+        }
         let stand_in = arrivals(jobs, index).find(|(rule, piece)| is_equivalent(job, spec, rule, piece));
-        let Some((_, piece)) = stand_in.filter(|_| main_pieces(job).next().is_some()) else { continue };
+        let Some((_, piece)) = stand_in else { continue };
         // What that copy lacks, this host loses too.
         let theirs = jobs
             .iter()
@@ -36,7 +37,7 @@ pub fn settle(jobs: &mut [Job], gate: &Gate) {
         jobs[index].pieces.clear();
         jobs[index].findings.append(&mut findings);
     }
-    let mut twice: IndexMap<&HostId, Vec<String>> = IndexMap::new();
+    let mut twice: Index<&HostId, Vec<&str>> = Index::default();
     let mut findings = Vec::new();
     for (index, job) in jobs.iter().enumerate() {
         let host = &job.context.host.id;
@@ -67,8 +68,8 @@ pub fn settle(jobs: &mut [Job], gate: &Gate) {
         }
         let loaded =
             foreign.iter().filter(|(rule, _)| rule.overlap == Overlap::Both).map(|(_, piece)| *piece);
-        let mut paths: Vec<String> =
-            loaded.chain(main_pieces(job).take(1)).map(|piece| piece.path.to_string()).collect();
+        let mut paths: Vec<&str> =
+            loaded.chain(main_pieces(job).take(1)).map(|piece| piece.path.as_str()).collect();
         paths.sort();
         paths.dedup();
         if paths.len() > 1 && !gate.accepts(host, "double") {
@@ -105,10 +106,8 @@ fn arrivals<'j, 'a>(
     index: usize,
 ) -> impl Iterator<Item = (&'a AlsoReads, &'j Piece<'a>)> {
     let (job, kind) = (&jobs[index], jobs[index].spec.map(|spec| spec.kind));
-    let tree = &job.context.project.tree;
-    let is_own = move |path: &ProjectPath| {
-        job.pieces.iter().any(|own| own.path == *path || tree.resolve(&own.path) == tree.resolve(path))
-    };
+    let is_own =
+        move |theirs: &Piece| job.pieces.iter().any(|own| own.path == theirs.path || own.real == theirs.real);
     let rules = job
         .context
         .host
@@ -122,7 +121,7 @@ fn arrivals<'j, 'a>(
             .enumerate()
             .filter(move |(other, _)| *other != index)
             .flat_map(|(_, other)| main_pieces(other));
-        let read = others.filter(move |piece| is_read(job, rule, &piece.path) && !is_own(&piece.path));
+        let read = others.filter(move |piece| is_read(job, rule, &piece.path) && !is_own(piece));
         read.filter(move |_| rule.when.as_ref().is_none_or(|when| holds(job, when)))
             .map(move |piece| (rule, piece))
     })
@@ -157,7 +156,8 @@ fn in_own_entry_point<'j, 'a>(jobs: &'j [Job<'a>], job: &Job) -> Option<&'j Piec
 
 fn holds(job: &Job, expression: &Expression) -> bool {
     let context: &Context = job.context;
-    expression.holds(|name| context.globals.get(name).or_else(|| job.record().get(name))).unwrap_or(false)
+    let value_of = |name: &str| value::find(&context.globals, name).or_else(|| job.record().get(name));
+    expression.holds_with(&context.prepared, value_of).unwrap_or(false)
 }
 
 /// Text must be the same text, with the same keys. A hook must not run twice whatever that costs.

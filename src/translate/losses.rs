@@ -1,8 +1,7 @@
 //! Reports what does not reach a host, and weighs it against what the user has accepted.
 
-use std::collections::HashSet;
-
-use indexmap::IndexMap;
+use foldhash::HashSet;
+use smol_str::SmolStr;
 
 use super::piece::Piece;
 use super::record::Record;
@@ -14,15 +13,15 @@ use crate::portable::{Loss, PORTABLE};
 use crate::project::Project;
 use crate::spec::{Kind, Spec};
 use crate::table::{Host, HostId, Scope};
-use crate::value;
+use crate::value::{self, Index};
 
 /// What the routes of one host made of one spec.
 #[derive(Default)]
 pub struct Tally<'a> {
     reached: bool,
     skipped: bool,
-    used: HashSet<String>,
-    drops: IndexMap<&'a str, Loss>,
+    used: HashSet<SmolStr>,
+    drops: Index<&'a str, Loss>,
 }
 
 pub enum LeftOut {
@@ -41,15 +40,17 @@ impl LeftOut {
 }
 
 impl<'a> Tally<'a> {
-    pub fn add(&mut self, run: &Run<'a, '_>, made: &Result<Vec<Piece>, Skip>) {
+    pub fn add(&mut self, run: &mut Run<'a, '_>, made: &Result<Vec<Piece>, Skip>) {
         match made {
             Err(Skip) => self.skipped = true,
             Ok(pieces) if pieces.is_empty() && run.used.is_empty() => {}
             Ok(_) => {
-                let used: HashSet<String> = run.used.union(&run.placed).cloned().collect();
+                let mut used = std::mem::take(&mut run.used);
+                used.extend(run.placed.drain());
                 // The routes of some kinds share out its keys. Any others each carry the whole spec.
                 match self.reached && !run.route.kind.is_some_and(Kind::is_shared_out) {
                     true => self.used.retain(|field| used.contains(field)),
+                    false if self.used.is_empty() => self.used = used,
                     false => self.used.extend(used),
                 }
                 self.reached = true;
@@ -95,7 +96,7 @@ impl<'a> Tally<'a> {
     }
 
     pub fn losses(&self, host: &Host, spec: &Spec, record: &Record) -> Vec<Finding> {
-        let lost = record.fields.iter().filter(|(key, _)| !self.used.contains(*key));
+        let lost = record.fields.iter().filter(|(key, _)| !self.used.contains(key.as_str()));
         let changed = lost.filter(|(key, value)| {
             PORTABLE.field(spec.kind, key).is_none_or(|field| field.default.as_ref() != Some(value))
         });
@@ -163,7 +164,10 @@ impl Gate {
     }
 
     fn is_listed(&self, finding: &Finding) -> bool {
-        let (Some(host), Some(field)) = (&finding.host, &finding.field) else { return false };
+        let (Some(host), Some(field), false) = (&finding.host, &finding.field, self.accepted.is_empty())
+        else {
+            return false;
+        };
         let known = finding.spec.as_ref().map(|(kind, _)| (*kind, PORTABLE.canonical(*kind, field)));
         let aliases = known
             .and_then(|(kind, key)| PORTABLE.field(kind, key))
@@ -174,7 +178,7 @@ impl Gate {
     }
 
     pub fn accepts(&self, host: &HostId, field: &str) -> bool {
-        self.accepted.contains(&format!("{host}.{field}"))
+        !self.accepted.is_empty() && self.accepted.contains(&format!("{host}.{field}"))
     }
 
     pub fn weigh(&self, findings: &mut Vec<Finding>) {

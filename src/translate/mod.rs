@@ -4,6 +4,7 @@ mod artifact;
 mod assemble;
 pub mod back;
 mod body;
+mod context;
 mod convert;
 #[cfg(test)]
 mod coverage;
@@ -12,6 +13,7 @@ mod entries;
 mod environment;
 mod events;
 pub mod fate;
+mod job;
 mod limits;
 mod losses;
 mod permissions;
@@ -26,8 +28,10 @@ pub mod tokens;
 use rayon::prelude::*;
 
 pub use self::artifact::{Artifact, Content, Entry, Origin};
+use self::context::Context;
 pub use self::entries::spread;
 pub use self::environment::COMMAND_PARTS;
+use self::job::Job;
 pub use self::losses::Gate;
 #[cfg(any(test, fuzzing))]
 pub use self::permissions::exercise as exercise_permissions;
@@ -35,80 +39,13 @@ pub use self::permissions::{Effect, normal_form};
 use self::piece::{Part, Piece};
 use self::record::Record;
 pub use self::record::{derived_names, field_behind, restates};
-use self::route::Run;
-use crate::config::Layout;
-use crate::finding::{Code, Fallible, Finding, Level, OrReport, has_error};
-use crate::format::{Format, yaml};
-use crate::memory;
+use crate::finding::{Finding, has_error};
 use crate::path::ProjectPath;
 use crate::progress::{self, Stage};
 use crate::project::Project;
 use crate::spec::{Kind, Layer, Spec};
-use crate::table::{Host, HostId, Prepared, Route, Scope};
-use crate::value::{Map, Value};
-
-/// One host of one project.
-struct Context<'a> {
-    project: &'a Project,
-    host: &'a Host,
-    /// The values that every expression and template can read.
-    globals: Map,
-    prepared: Prepared,
-}
-
-/// What one host made of one spec, or of no spec.
-struct Job<'a> {
-    context: &'a Context<'a>,
-    spec: Option<&'a Spec>,
-    pieces: Vec<Piece<'a>>,
-    findings: Vec<Finding>,
-    record: once_cell::unsync::OnceCell<Box<Record>>,
-}
-
-impl<'a> Job<'a> {
-    fn run(context: &'a Context<'a>, spec: Option<&'a Spec>, gate: &Gate) -> Self {
-        let mut findings = Vec::new();
-        let record = spec
-            .filter(|spec| spec.filter.admits(&context.host.id))
-            .map(|spec| Box::new(Record::of(context, spec)));
-        let pieces = match (spec, &record) {
-            (Some(spec), Some(record)) => context.spec(spec, record, &mut findings),
-            (Some(_), None) => Vec::new(),
-            (None, _) => context.once(&mut findings),
-        };
-        gate.weigh(&mut findings);
-        let mut job = Self {
-            context,
-            spec,
-            pieces,
-            findings,
-            record: record.map_or_else(Default::default, Into::into),
-        };
-        let is_refused = job.is_refused();
-        job.pieces.iter_mut().for_each(|piece| piece.held = is_refused);
-        job
-    }
-
-    /// A local spec reaches a host whole or not at all. Where it cannot, its parent does.
-    fn run_local(context: &'a Context<'a>, spec: &'a Spec, gate: &Gate, is_barred: Barred) -> Self {
-        let job = Self::run(context, Some(spec), gate);
-        let parent = spec.parent.as_deref().map(|parent| Self::run(context, Some(parent), gate));
-        let mut pieces = job.pieces.iter().chain(parent.iter().flat_map(|parent| &parent.pieces));
-        let Some(barred) = pieces.find(|piece| is_barred(&piece.path)) else { return job };
-        let mut findings = vec![spec.own(losses::personal(context.host, &barred.path))];
-        gate.weigh(&mut findings);
-        Self { findings, ..parent.unwrap_or(Self { pieces: Vec::new(), ..job }) }
-    }
-
-    fn record(&self) -> &Record {
-        self.record
-            .get_or_init(|| self.spec.map(|spec| Record::of(self.context, spec)).unwrap_or_default().into())
-    }
-
-    fn is_refused(&self) -> bool {
-        self.findings.iter().any(|finding| finding.level == Level::Refusal)
-    }
-}
+use crate::table::{Host, HostId, Route};
+use crate::value::Map;
 
 /// The artifacts of `specs` for every host of the project, in order of path.
 pub fn translate(
@@ -141,7 +78,7 @@ pub fn translate_personal(
         let spec: Option<&Spec> = spec;
         progress::advance();
         let mut jobs: Vec<Job> = match spec.filter(|spec| spec.layer == Layer::Local) {
-            None => contexts.iter().map(|context| Job::run(context, spec, gate)).collect(),
+            None => Job::run_all(&contexts, spec, gate),
             Some(spec) => {
                 // In a host's local file, a changed spec would stand beside its parent, not replace it.
                 let contexts = if spec.parent.is_some() { &contexts } else { &*local_contexts };
@@ -149,22 +86,23 @@ pub fn translate_personal(
             }
         };
         doubles::settle(&mut jobs, gate);
-        jobs.iter_mut().for_each(|job| drop(job.record.take()));
         jobs
     };
     let subjects: Vec<Option<&Spec>> = [None].into_iter().chain(specs.iter().copied().map(Some)).collect();
-    let jobs: Vec<Job> = subjects.into_par_iter().flat_map_iter(for_all_hosts).collect();
-    let lacks_a_deny =
-        |job: &&Job| job.is_refused() && job.spec.is_some_and(|spec| spec.kind == Kind::Settings);
-    let unguarded: Vec<&HostId> = jobs.iter().filter(lacks_a_deny).map(|job| &job.context.host.id).collect();
-    let mut pieces = Vec::with_capacity(jobs.iter().map(|job| job.pieces.len()).sum());
-    findings.reserve(jobs.iter().map(|job| job.findings.len()).sum());
-    for mut job in jobs {
-        findings.append(&mut job.findings);
-        pieces.append(&mut job.pieces);
+    let batches: Vec<Made> = subjects
+        .par_chunks(16)
+        .map(|specs| specs.iter().copied().flat_map(for_all_hosts).collect())
+        .collect();
+    let (mut pieces, mut unguarded) = (Vec::new(), Vec::new());
+    findings.reserve(batches.iter().map(|made| made.findings.len()).sum());
+    for mut made in batches {
+        findings.append(&mut made.findings);
+        unguarded.append(&mut made.unguarded);
+        pieces.push(made.pieces);
     }
     pieces
         .iter_mut()
+        .flatten()
         .filter(|piece| piece.grants() && unguarded.contains(&&piece.host.id))
         .for_each(|piece| piece.held = true);
     let mut late = Vec::new();
@@ -172,6 +110,28 @@ pub fn translate_personal(
     gate.weigh(&mut late);
     findings.append(&mut late);
     artifacts
+}
+
+/// What some jobs leave.
+#[derive(Default)]
+struct Made<'a> {
+    pieces: Vec<Piece<'a>>,
+    findings: Vec<Finding>,
+    /// The hosts that lack a `deny`.
+    unguarded: Vec<&'a HostId>,
+}
+
+impl<'a> FromIterator<Job<'a>> for Made<'a> {
+    fn from_iter<Jobs: IntoIterator<Item = Job<'a>>>(jobs: Jobs) -> Self {
+        let mut made = Self::default();
+        for mut job in jobs {
+            let lacks_a_deny = job.is_refused() && job.spec.is_some_and(|spec| spec.kind == Kind::Settings);
+            made.unguarded.extend(lacks_a_deny.then_some(&job.context.host.id));
+            made.findings.append(&mut job.findings);
+            made.pieces.append(&mut job.pieces);
+        }
+        made
+    }
 }
 
 /// What one spec becomes for one host alone, before it is laid out as a file.
@@ -223,119 +183,7 @@ pub fn render<'a>(
         }
     }
     let body = body::Renderer { project, spec, readers: &[host], pieces: &[piece], findings: &mut findings }
-        .render();
+        .render()
+        .into_owned();
     Ok(Rendering { route, path: piece.path.clone(), fields, keys, body })
-}
-
-/// The `x-<host>` keys of all settings specs. Of two with one key, the later wins.
-fn native_settings(project: &Project, host: &Host) -> Map {
-    let specs =
-        project.specs.iter().filter(|spec| spec.kind == Kind::Settings && spec.filter.admits(&host.id));
-    let overrides = specs.flat_map(|spec| &spec.overrides).filter(|(name, _)| *name == host.id);
-    overrides.flat_map(|(_, keys)| keys.clone()).collect()
-}
-
-impl<'a> Context<'a> {
-    fn new(project: &'a Project, host: &'a Host) -> Self {
-        let described =
-            |(name, tier): (&String, &Map)| Some((name.clone(), tier.get("description")?.clone()));
-        let globals = Map::from_iter([
-            ("host".to_owned(), host.id.as_str().into()),
-            ("hosts".to_owned(), project.hosts.iter().map(|host| host.id.as_str()).collect()),
-            (
-                "nested".to_owned(),
-                project.tree.repository().is_some_and(|top| top != project.tree.root()).into(),
-            ),
-            ("outputs".to_owned(), host.outputs.clone()),
-            ("legacy".to_owned(), (project.config.layout == Layout::Legacy).into()),
-            ("settings".to_owned(), native_settings(project, host).into()),
-            ("global".to_owned(), (host.scope == Scope::User).into()),
-            ("stores".to_owned(), memory::value(&project.tree, &project.config)),
-            ("tiers".to_owned(), project.config.models.iter().filter_map(described).collect()),
-        ]);
-        Self { project, host, prepared: Prepared::of(&globals), globals }
-    }
-
-    fn spec(&'a self, spec: &'a Spec, record: &Record, findings: &mut Vec<Finding>) -> Vec<Piece<'a>> {
-        let mut tally = losses::Tally::default();
-        let mut pieces = Vec::new();
-        let mut own = Vec::new();
-        for (order, route) in
-            self.host.table.routes.values().enumerate().filter(|(_, route)| route.kind == Some(spec.kind))
-        {
-            let mut run = Run::new(self, Some(spec), record, route, order);
-            let made = run.all();
-            if !route.extra {
-                tally.add(&run, &made);
-            }
-            pieces.extend(made.unwrap_or_default());
-            own.append(&mut run.findings);
-        }
-        if let Some(reason) = tally.left_out(self.host, spec, record) {
-            own.retain(|finding| {
-                finding.level >= Level::Refusal || matches!(finding.code, Code::Unsupported | Code::LeftOut)
-            });
-            own.extend(reason.finding());
-            pieces.clear();
-        } else if !has_error(&own) {
-            own.extend(tally.losses(self.host, spec, record));
-            own.extend(environment::replaced_fields(self, spec));
-        }
-        findings.extend(own.into_iter().map(|finding| spec.own(finding.host(&self.host.id))));
-        // Thousands of these are kept at once.
-        pieces.shrink_to_fit();
-        findings.shrink_to_fit();
-        pieces
-    }
-
-    fn overlay_path(&self, name: &str) -> ProjectPath {
-        self.project.config.layout.path(&format!("overlays/{name}"))
-    }
-
-    /// The contents of a route's overlay. `None` if it needs one that the project does not have.
-    fn overlay(&self, route: &Route) -> Fallible<Option<Value>> {
-        let Some(path) = route.overlay.as_ref().map(|name| self.overlay_path(name)) else {
-            return Ok(Some(Value::Null));
-        };
-        let Some(source) = self.project.tree.source(&path)? else { return Ok(None) };
-        Ok(Some(match Format::of(&path) {
-            format @ (Format::Json | Format::Toml) => format.parse(&source)?.into(),
-            Format::Yaml => yaml::parse_value(&source.text).map_err(|error| error.in_source(&source, 0))?,
-            Format::Markdown | Format::Script | Format::Text => source.text.into(),
-        }))
-    }
-
-    /// Runs the routes that have no spec behind them.
-    fn once(&'a self, findings: &mut Vec<Finding>) -> Vec<Piece<'a>> {
-        let mut pieces = Vec::new();
-        for (order, route) in
-            self.host.table.routes.values().enumerate().filter(|(_, route)| route.kind.is_none())
-        {
-            let paths =
-                self.host.outputs.as_object().into_iter().flat_map(Map::values).filter_map(Value::as_str);
-            let fits = paths.flat_map(|path| {
-                route.once.iter().filter_map(|form| form.bind(path, &|_, part| !part.contains('/')))
-            });
-            let mut bindings: Vec<_> =
-                if route.once.is_empty() { vec![Default::default()] } else { fits.collect() };
-            bindings.dedup();
-            if route.overlay.is_some()
-                && route
-                    .when
-                    .as_ref()
-                    .is_some_and(|when| when.holds(|name| self.globals.get(name)).is_ok_and(|holds| !holds))
-            {
-                continue;
-            }
-            let Some(overlay) = self.overlay(route).or_report(findings).flatten() else { continue };
-            for bound in bindings {
-                let values = bound.into_iter().map(|(name, text)| (name, text.into()));
-                let record = Record::bare(values.chain([("overlay".to_owned(), overlay.clone())]).collect());
-                let mut run = Run::new(self, None, &record, route, order);
-                pieces.extend(run.all().unwrap_or_default());
-                findings.extend(run.findings.into_iter().map(|finding| finding.host(&self.host.id)));
-            }
-        }
-        pieces
-    }
 }

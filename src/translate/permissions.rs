@@ -160,9 +160,8 @@ impl Run<'_, '_> {
     /// The native rules of the spec, as records for a route to run on. Reports the rest.
     pub fn permissions(&mut self, list: &str) -> Result<Vec<Map>, Skip> {
         let words = self.word_list(list)?;
-        let rules: Vec<Value> = self.get("rules").map(value::items).unwrap_or_default().to_vec();
         let mut records = Vec::new();
-        for rule in &rules {
+        for rule in self.record.get("rules").map(value::items).unwrap_or_default() {
             let [effect, text, origin] =
                 ["effect", "rule", "origin"].map(|key| rule[key].as_str().unwrap_or_default());
             let Ok(effect) = effect.parse::<Effect>() else { continue };

@@ -18,6 +18,8 @@ pub struct Piece<'a> {
     /// The route's position in its table.
     pub order: usize,
     pub path: ProjectPath,
+    /// Where the path leads, once that has been asked, unless it leads astray.
+    pub real: Option<ProjectPath>,
     pub held: bool,
     /// That of the permission rule behind it.
     pub effect: Option<Effect>,
@@ -33,7 +35,7 @@ pub enum Part {
     Section {
         values: Map,
     },
-    Entry(Entry),
+    Entry(Box<Entry>),
     Copy(ProjectPath),
 }
 

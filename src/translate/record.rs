@@ -1,6 +1,7 @@
 //! A spec as one host sees it: its fields after overrides and tiers, and the values derived from them.
 
 use indexmap::IndexSet;
+use smallvec::{SmallVec, smallvec};
 
 use super::{Context, environment, permissions};
 use crate::format::prose;
@@ -57,9 +58,10 @@ pub fn derived_names(kind: Kind) -> impl Iterator<Item = &'static str> {
 }
 
 /// The fields that a value restates. An override of its row replaces these.
-pub fn restates(name: &str) -> Vec<&str> {
+pub fn restates(name: &str) -> SmallVec<[&str; 2]> {
     let derived = DERIVED.iter().find(|(_, own, _)| *own == name);
-    derived.map_or_else(|| vec![name.trim_start_matches("x.")], |(.., fields)| fields.to_vec())
+    derived
+        .map_or_else(|| smallvec![name.strip_prefix("x.").unwrap_or(name)], |(.., fields)| (*fields).into())
 }
 
 /// The field that import fills for a row that reads this value.
@@ -77,6 +79,13 @@ pub fn field_behind(source: &str) -> &str {
 impl Record {
     pub fn bare(values: Map) -> Self {
         Self { derived: values, x: Map::new().into(), ..Self::default() }
+    }
+
+    /// Whether every host gets the same record of a spec.
+    pub fn is_alike_for_all(spec: &Spec) -> bool {
+        spec.overrides.is_empty()
+            && !matches!(spec.kind, Kind::Ignore | Kind::Environment)
+            && ["model", "effort"].iter().all(|key| value::find(&spec.fields, key).is_none())
     }
 
     pub fn of(context: &Context, spec: &Spec) -> Self {
@@ -136,7 +145,7 @@ impl Record {
         let value = match name.strip_prefix("x.") {
             Some(key) => self.x.get(key),
             None if name == "x" => Some(&self.x),
-            None => self.derived.get(name).or_else(|| self.fields.get(name)),
+            None => value::find(&self.derived, name).or_else(|| value::find(&self.fields, name)),
         };
         value.filter(|value| !value.is_null())
     }
@@ -151,14 +160,11 @@ impl Record {
     }
 
     /// The fields that reach the host when this value does.
-    pub fn honours<'a>(&self, name: &'a str) -> Vec<&'a str> {
+    pub fn honours<'a>(&self, name: &'a str) -> impl Iterator<Item = &'a str> {
         let subtracted = if name == "allowed" { self.subtracted } else { &[] };
-        let is_outvoted = |field: &&str| name == "denied" && *field == "readonly" && !self.denies_writing;
-        restates(name)
-            .into_iter()
-            .filter(|field| !is_outvoted(field))
-            .chain(subtracted.iter().copied())
-            .collect()
+        let is_outvoted =
+            move |field: &&str| name == "denied" && *field == "readonly" && !self.denies_writing;
+        restates(name).into_iter().filter(move |field| !is_outvoted(field)).chain(subtracted.iter().copied())
     }
 
     fn derive(&mut self, name: &str, value: impl Into<Value>) {

@@ -1,8 +1,10 @@
 //! Runs one route on one record.
 
-use std::collections::HashSet;
+use std::borrow::Cow;
 
-use indexmap::IndexMap;
+use foldhash::HashSet;
+use smallvec::SmallVec;
+use smol_str::SmolStr;
 
 use super::Context;
 use super::permissions::Effect;
@@ -14,7 +16,7 @@ use crate::pattern::Pattern;
 use crate::portable::Loss;
 use crate::spec::{Kind, Spec};
 use crate::table::{Case, Expression, Host, Remark, Route, Scope, Shape};
-use crate::value::{self, Map, Value};
+use crate::value::{self, Index, Map, Value};
 
 /// The spec does not take this route. The reason, if it needs one, is among the findings.
 pub struct Skip;
@@ -28,10 +30,10 @@ pub struct Run<'a, 'r> {
     /// The current record of each enclosing `each`.
     pub locals: Vec<Map>,
     /// The fields that have reached the host or have been reported.
-    pub used: HashSet<String>,
+    pub used: HashSet<SmolStr>,
     /// The `x-<host>` keys that a row has taken.
-    pub placed: HashSet<String>,
-    pub drops: IndexMap<&'a str, Loss>,
+    pub placed: HashSet<SmolStr>,
+    pub drops: Index<&'a str, Loss>,
     /// The keys of each map that a `pick` has taken.
     pub picked: HashSet<(String, String)>,
     /// Scripts to copy: to, from.
@@ -54,10 +56,10 @@ impl<'a, 'r> Run<'a, 'r> {
             route,
             order,
             locals: Vec::new(),
-            used: HashSet::new(),
-            placed: HashSet::new(),
-            drops: IndexMap::new(),
-            picked: HashSet::new(),
+            used: HashSet::default(),
+            placed: HashSet::default(),
+            drops: Index::default(),
+            picked: HashSet::default(),
             copies: Vec::new(),
             findings: Vec::new(),
         }
@@ -68,10 +70,10 @@ impl<'a, 'r> Run<'a, 'r> {
     }
 
     pub fn get(&self, name: &str) -> Option<&Value> {
-        let local = self.locals.iter().rev().find_map(|locals| locals.get(name));
+        let local = self.locals.iter().rev().find_map(|locals| value::find(locals, name));
         let global = || {
-            let mut keys = name.split('.');
-            let top = self.context.globals.get(keys.next()?)?;
+            let mut keys = name.split(['.']);
+            let top = value::find(&self.context.globals, keys.next()?)?;
             keys.try_fold(top, |value, key| value.get(key))
         };
         local.or_else(global).or_else(|| self.record.get(name)).filter(|value| !value.is_null())
@@ -120,9 +122,10 @@ impl<'a, 'r> Run<'a, 'r> {
 
     /// The text for a placeholder.
     pub fn text(&self, name: &str) -> Option<String> {
-        self.host()
-            .output(name)
-            .or_else(|| self.get(name).map(|value| value::strings(Some(value)).join(", ")))
+        self.host().output(name).or_else(|| {
+            self.get(name)
+                .map(|value| value::text(value).unwrap_or_else(|| value::strings(Some(value)).join(", ")))
+        })
     }
 
     pub fn fill(&self, pattern: &Pattern) -> String {
@@ -139,8 +142,8 @@ impl<'a, 'r> Run<'a, 'r> {
 
     /// Notes that a value has reached the host.
     pub fn honour(&mut self, name: &str) {
-        self.used.extend(self.record.honours(name).into_iter().map(str::to_owned));
-        self.placed.extend(name.strip_prefix("x.").map(str::to_owned));
+        self.used.extend(self.record.honours(name).map(SmolStr::new));
+        self.placed.extend(name.strip_prefix("x.").map(SmolStr::new));
     }
 
     /// In the user scope, a route needs a user path for each output that it names.
@@ -241,13 +244,13 @@ impl<'a, 'r> Run<'a, 'r> {
             ));
         }
         self.check_hidden(&path);
-        let mut parts = Vec::new();
+        let mut parts = SmallVec::<[_; 2]>::new();
         match &route.shape {
             Shape::Entry(entry) => {
                 parts.extend(
                     self.entries(entry, &slots, fields)?
                         .into_iter()
-                        .map(|entry| (path.clone(), Part::Entry(entry))),
+                        .map(|entry| (path.clone(), Part::Entry(entry.into()))),
                 );
             }
             Shape::Section(_) => {
@@ -289,7 +292,18 @@ impl<'a, 'r> Run<'a, 'r> {
         let (host, spec, order, effect) = (self.host(), self.spec, self.order, self.effect());
         Ok(parts
             .into_iter()
-            .map(|(path, part)| Piece { host, spec, route, case, order, path, held: false, effect, part })
+            .map(|(path, part)| Piece {
+                host,
+                spec,
+                route,
+                case,
+                order,
+                path,
+                real: None,
+                held: false,
+                effect,
+                part,
+            })
             .collect())
     }
 
@@ -342,14 +356,15 @@ impl<'a, 'r> Run<'a, 'r> {
 
     /// Fills a path or a key from the slots, the outputs and the record, in that order.
     pub fn address(&mut self, pattern: &Pattern, slots: &Map) -> Result<String, Skip> {
-        let mut read = Vec::new();
+        let host = self.host();
         let filled = pattern.fill(|name| {
-            slots.get(name).and_then(value::text).or_else(|| self.host().output(name)).or_else(|| {
-                read.push(name.to_owned());
-                self.text(name)
-            })
+            value::find(slots, name).and_then(value::as_text).or_else(|| host.output_text(name)).or_else(
+                || {
+                    self.honour(name);
+                    self.text(name).map(Cow::from)
+                },
+            )
         });
-        read.iter().for_each(|name| self.honour(name));
         filled.map_err(|name| self.table_fault(format!("`<{name}>` in `{pattern}` has no value")))
     }
 

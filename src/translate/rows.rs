@@ -12,8 +12,10 @@ use crate::value::{self, Map, Value};
 impl<'a> Run<'a, '_> {
     pub fn rows(&mut self, rows: &'a Rows, fields: &mut Map) -> Result<(), Skip> {
         for (key, row) in rows {
-            if let Some(value) = self.row(key, row)? {
-                value::set(fields, &Address::split(key), value);
+            match self.row(key, row)? {
+                Some(value) if key.contains('.') => drop(value::set(fields, &Address::split(key), value)),
+                Some(value) => drop(fields.insert(key.clone(), value)),
+                None => {}
             }
         }
         Ok(())
@@ -21,14 +23,12 @@ impl<'a> Run<'a, '_> {
 
     /// The value of a native key. An `x-<host>` key of that name replaces it, or with `+` adds to it.
     pub fn row(&mut self, key: &str, row: &'a Row) -> Result<Option<Value>, Skip> {
-        let (record, takes_overrides) = (
-            self.record,
-            !self.route.extra && self.route.permissions.is_none() && self.route.value.is_none(),
-        );
-        let given = |key: &str| record.x.get(key).filter(|_| takes_overrides).cloned();
-        let mut value = match given(key) {
+        let (record, route) = (self.record, self.route);
+        let takes_overrides = !route.extra && route.permissions.is_none() && route.value.is_none();
+        let overrides = record.x.as_object().filter(|keys| takes_overrides && !keys.is_empty());
+        let mut value = match overrides.and_then(|keys| keys.get(key)).cloned() {
             Some(native) => {
-                self.placed.insert(key.to_owned());
+                self.placed.insert(key.into());
                 self.replace(key, row);
                 // A host that wants a list gets one, even where the override is a comma string.
                 let wants_list = matches!(row.via.last(), Some(Converter::Words(_)))
@@ -39,11 +39,10 @@ impl<'a> Run<'a, '_> {
             }
             None => self.compute(key, row)?.filter(|value| Some(value) != row.default.as_ref()),
         };
-        let appending = format!("{key}+");
-        if let Some(more) = given(&appending) {
-            self.placed.insert(appending);
+        if let Some((appending, more)) = overrides.and_then(|keys| keys.get_key_value(&format!("{key}+"))) {
+            self.placed.insert(appending.into());
             let separator = row.via.iter().find_map(|converter| converter.separator());
-            let all: Value = value.iter().chain([&more]).flat_map(value::items).cloned().collect();
+            let all: Value = value.iter().chain([more]).flat_map(value::items).cloned().collect();
             value =
                 Some(separator.map_or_else(
                     || all.clone(),
@@ -56,8 +55,7 @@ impl<'a> Run<'a, '_> {
     /// Notes that an override stands in for all that a row would have read.
     fn replace(&mut self, key: &str, row: &Row) {
         for row in row.chain() {
-            let restated = row.source(key).map(record::restates).unwrap_or_default();
-            self.used.extend(restated.into_iter().map(str::to_owned));
+            self.used.extend(row.source(key).into_iter().flat_map(record::restates).map(Into::into));
             row.fields.iter().for_each(|(key, row)| self.replace(key, row));
         }
     }
@@ -119,9 +117,9 @@ impl<'a> Run<'a, '_> {
             for (key, value) in record
                 .fields
                 .iter()
-                .filter(|(key, _)| PORTABLE.field(spec.kind, key).is_none() && route.unknown.keeps(key))
+                .filter(|(key, _)| route.unknown.keeps(key) && PORTABLE.field(spec.kind, key).is_none())
             {
-                if self.used.insert(key.clone()) {
+                if self.used.insert(key.into()) {
                     match (fields.entry(key).or_insert_with(|| value.clone()), value) {
                         (Value::Array(own), Value::Array(more)) => own.extend(
                             more.iter().filter(|item| !own.contains(item)).cloned().collect::<Vec<_>>(),
@@ -135,14 +133,16 @@ impl<'a> Run<'a, '_> {
         let mut extras = Map::new();
         for (key, value) in record.x.as_object().into_iter().flatten() {
             let portable = PORTABLE.canonical(spec.kind, key);
-            if self.placed.contains(key) || (key != "name" && self.used.contains(portable)) || value.is_null()
+            if self.placed.contains(key.as_str())
+                || (key != "name" && self.used.contains(portable))
+                || value.is_null()
             {
                 continue;
             }
             let allowed = route.extras.only.as_ref();
             if fields.is_some() && allowed.is_none_or(|allowed| allowed.contains(key)) {
                 extras.insert(key.trim_end_matches('+').to_owned(), value.clone());
-                self.placed.insert(portable.to_owned());
+                self.placed.insert(portable.into());
             } else if PORTABLE.field(spec.kind, portable).is_none() {
                 let known = route.fields.keys().chain(allowed.into_iter().flatten()).map(String::as_str);
                 let finding = Finding::warning(

@@ -7,12 +7,12 @@ pub mod ignored;
 mod snapshot;
 mod store;
 
-use std::collections::HashMap;
 use std::io::{ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, RwLock};
 
+use foldhash::HashMap;
 use once_cell::sync::OnceCell;
 
 pub use self::exclusions::Exclusions;

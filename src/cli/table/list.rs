@@ -16,13 +16,13 @@ pub struct Args {
 pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     let tree = session.tree_or_here()?;
     let names: Vec<String> =
-        Catalog::load(&tree, &mut session.report.findings).hosts().map(String::from).collect();
+        Catalog::load(&tree, &mut session.report.findings).hosts().map(|host| host.to_string()).collect();
     let project = super::with_defaults(session, &names)?;
     let catalog = &project.catalog;
     let members = |name: &str| catalog.expand(name).filter(|hosts| hosts.len() > 1);
     let groups: value::Map = catalog
         .names()
-        .filter_map(|name| Some((name.to_owned(), members(name)?.into_iter().map(String::from).collect())))
+        .filter_map(|name| Some((name.to_owned(), members(name)?.iter().map(ToString::to_string).collect())))
         .collect();
     let describe = |host: &Host| {
         let mut about = describe::describe(host, &value::Map::new());

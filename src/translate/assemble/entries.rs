@@ -11,7 +11,7 @@ use crate::translate::entries;
 use crate::translate::piece::{Part, Piece};
 use crate::value::{self, Map};
 
-impl Builder<'_, '_> {
+impl<'a, 'p> Builder<'a, 'p> {
     pub fn entries(&mut self) -> Fallible<Content> {
         let format = self.pieces.first().map_or(Format::Json, |piece| piece.format());
         // A list item is known by its value, and anything else by its keys.
@@ -21,7 +21,7 @@ impl Builder<'_, '_> {
                 by_address
                     .entry((&entry.keys, entry.list.as_ref().map(|_| &entry.value), entry.is_scaffold))
                     .or_default()
-                    .push((piece, entry));
+                    .push((piece, &**entry));
             }
         }
         let mut entries = Vec::new();
@@ -39,7 +39,9 @@ impl Builder<'_, '_> {
                 match same_place.iter().find(|(_, other)| !value::same(&other.value, &entry.value)) {
                     None => entry.value.clone(),
                     Some(_) if layered.is_some() || live.is_empty() => layered.unwrap_or_default(),
-                    Some(_) if is_one_spec && entry.value.is_object() => self.agreed_fields(&pieces).into(),
+                    Some(_) if is_one_spec && entry.value.is_object() => {
+                        self.agreed_fields(&pieces).into_owned().into()
+                    }
                     Some((other, _)) => {
                         return Err(collision(
                             first,
@@ -66,7 +68,7 @@ impl Builder<'_, '_> {
     }
 
     /// Specs that differ only in their bodies share an entry, which holds them all.
-    fn add_bodies(&mut self, pieces: &[&Piece], fields: &mut Map) -> Fallible<()> {
+    fn add_bodies(&mut self, pieces: &[&'a Piece<'p>], fields: &mut Map) -> Fallible<()> {
         let Some(address) = pieces.first().and_then(|piece| piece.route.body.address(fields)) else {
             return Ok(());
         };

@@ -1,24 +1,27 @@
 //! A file that one spec has to itself.
 
+use std::borrow::Cow;
+
 use super::{Builder, collision};
 use crate::finding::{Code, Fallible, Finding};
-use crate::format::{Format, markdown, yaml};
+use crate::format::{Format, markdown, meaning, yaml};
 use crate::table::HostId;
-use crate::translate::artifact::{Content, Entry};
+use crate::translate::artifact::Content;
 use crate::translate::losses;
 use crate::translate::piece::{Part, Piece};
-use crate::value::{self, Map, Value};
+use crate::value::{self, Map};
 
-impl Builder<'_, '_> {
+impl<'a, 'p> Builder<'a, 'p> {
     pub fn file(&mut self) -> Fallible<Content> {
         let mut rendered: Option<(&Piece, Content)> = None;
         for pieces in self.groups() {
             let Some(piece) = pieces.first() else { continue };
             let content = match &piece.part {
-                Part::Document { values, .. } => Content::Text {
-                    text: self.document(piece, &pieces, values)?.into(),
-                    if_absent: piece.route.if_absent,
-                },
+                Part::Document { values, .. } => {
+                    let (text, fields) = self.document(piece, &pieces, values)?;
+                    let meaning = fields.and_then(|fields| meaning::of_printed(self.path, &text, &fields));
+                    Content::Text { text: text.into(), if_absent: piece.route.if_absent, meaning }
+                }
                 Part::Copy(from) => Content::Copy(from.clone()),
                 Part::Section { .. } | Part::Entry(_) => continue,
             };
@@ -32,7 +35,13 @@ impl Builder<'_, '_> {
         Ok(rendered.map_or(Content::Block { text: "".into(), format: Format::Text }, |(_, content)| content))
     }
 
-    fn document(&mut self, piece: &Piece, pieces: &[&Piece], values: &Map) -> Fallible<String> {
+    /// The text, and the fields in it if a reader of its path would get just those back.
+    fn document(
+        &mut self,
+        piece: &Piece,
+        pieces: &[&'a Piece<'p>],
+        values: &Map,
+    ) -> Fallible<(String, Option<Cow<'a, Map>>)> {
         let format = piece.format();
         let mut fields = self.agreed_fields(pieces);
         let is_body_lost = !piece.route.extra
@@ -52,41 +61,40 @@ impl Builder<'_, '_> {
             let style_of = |key: &str| {
                 rows().find(|(name, _)| *name == key).map(|(_, row)| row.style).unwrap_or_default()
             };
-            return Ok(markdown::print(&yaml::print(&fields, &style_of), &[&header, &body]));
+            let text = markdown::print(&yaml::print(&fields, &style_of), &[&header, &body]);
+            let is_yaml = rows().all(|(_, row)| row.style != yaml::Style::Bare);
+            return Ok((text, Some(fields).filter(|_| is_yaml && format == Format::of(self.path))));
         }
         if matches!(format, Format::Text | Format::Script)
             || (piece.route.template.is_some() && piece.route.body.key.is_none())
         {
             let (top, rest) =
                 body.split_once('\n').filter(|(top, _)| top.starts_with("#!")).unwrap_or(("", &body));
-            return Ok([top, &header, rest.trim_end()]
-                .iter()
-                .filter(|part| !part.is_empty())
-                .map(|part| format!("{part}\n"))
-                .collect());
+            let parts = [top, &header, rest.trim_end()].into_iter().filter(|part| !part.is_empty());
+            return Ok((parts.map(|part| format!("{part}\n")).collect(), None));
         }
         if let Some(spec) = piece.spec.filter(|_| is_body_lost && !body.trim().is_empty()) {
             self.findings
                 .extend(losses::loss(piece.host, spec, "body", None).map(|finding| piece.own(finding)));
         }
         if let Some(address) = piece.route.body.address(&fields) {
-            value::set(&mut fields, &address, body.into());
+            value::set(fields.to_mut(), &address, body.into());
         }
         let text = format.print(&fields).map_err(|why| Finding::io("print", self.path, why))?;
-        Ok(if header.is_empty() { text } else { format!("{header}\n\n{text}") })
+        let text = if header.is_empty() { text } else { [&header, "\n\n", &text].concat() };
+        Ok((text, Some(fields).filter(|_| format == Format::of(self.path))))
     }
 
     /// The fields that every reader writes alike, or at least tolerates.
-    pub fn agreed_fields(&mut self, pieces: &[&Piece]) -> Map {
-        let fields_of = |piece: &&Piece| match &piece.part {
-            Part::Document { fields, .. } | Part::Entry(Entry { value: Value::Object(fields), .. }) => {
-                fields.clone()
-            }
-            _ => Map::new(),
+    pub fn agreed_fields(&mut self, pieces: &[&'a Piece<'p>]) -> Cow<'a, Map> {
+        let fields_of = |piece: &&'a Piece| match &piece.part {
+            Part::Document { fields, .. } => Cow::Borrowed(fields),
+            Part::Entry(entry) => entry.value.as_object().map_or_else(Cow::default, Cow::Borrowed),
+            Part::Section { .. } | Part::Copy(_) => Cow::default(),
         };
-        let mut all: Vec<Map> = pieces.iter().map(fields_of).collect();
-        if all.len() == 1 {
-            return all.pop().unwrap_or_default();
+        let mut all: Vec<Cow<Map>> = pieces.iter().map(fields_of).collect();
+        if all.array_windows().all(|[first, second]| first.iter().eq(second.iter())) {
+            return all.drain(..).next().unwrap_or_default();
         }
         // Whoever links two hosts' folders wants each host to keep its fields.
         let is_linked = pieces.array_windows().any(|[first, second]| first.path != second.path);
@@ -96,7 +104,7 @@ impl Builder<'_, '_> {
         {
             let is_override =
                 piece.spec.is_some_and(|spec| spec.overrides.iter().any(|(_, keys)| keys.contains_key(key)));
-            let accepts = |(other, fields): (&&Piece, &Map)| match fields.get(key) {
+            let accepts = |(other, fields): (&&Piece, &Cow<Map>)| match fields.get(key) {
                 Some(theirs) => value::same(theirs, value) || matches!(key.as_str(), "name" | "description"),
                 None => is_linked || is_override || other.route.unknown.keeps(key),
             };
@@ -119,6 +127,6 @@ impl Builder<'_, '_> {
                 }));
             }
         }
-        agreed
+        Cow::Owned(agreed)
     }
 }

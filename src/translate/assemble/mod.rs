@@ -4,9 +4,10 @@ mod entries;
 mod file;
 mod sections;
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 
+use foldhash::{HashMap, HashMapExt};
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
@@ -21,14 +22,11 @@ use crate::project::Project;
 use crate::table::{Host, HostId};
 use crate::value::Map;
 
-pub fn assemble(project: &Project, mut pieces: Vec<Piece>, findings: &mut Vec<Finding>) -> Vec<Artifact> {
-    pieces.retain(|piece| !project.config.is_unmanaged(&piece.path));
-    let real_paths: Vec<_> = pieces.par_iter().map(|piece| real_path(project, piece)).collect();
-    let placed = real_paths
-        .into_iter()
-        .zip(&pieces)
-        .filter_map(|(path, piece)| Some((path.or_report(findings)?, piece)));
-    let mut placed: Vec<(ProjectPath, &Piece)> = placed.collect();
+/// The pieces come in batches, since moving them into one list would take longer than it saves.
+pub fn assemble(project: &Project, pieces: Vec<Vec<Piece>>, findings: &mut Vec<Finding>) -> Vec<Artifact> {
+    let managed = pieces.iter().flatten().filter(|piece| !project.config.is_unmanaged(&piece.path));
+    let mut placed: Vec<(ProjectPath, &Piece)> =
+        managed.filter_map(|piece| Some((real_path(project, piece).or_report(findings)?, piece))).collect();
     placed.par_sort_by(|(a, _), (b, _)| a.cmp(b));
     let by_path: Vec<&[(ProjectPath, &Piece)]> = placed.chunk_by(|(a, _), (b, _)| a == b).collect();
     let build = |index: usize| {
@@ -65,7 +63,8 @@ pub fn assemble(project: &Project, mut pieces: Vec<Piece>, findings: &mut Vec<Fi
 }
 
 fn real_path(project: &Project, piece: &Piece) -> Fallible<ProjectPath> {
-    let path = project.tree.confine(&piece.path).map_err(|finding| finding.host(&piece.host.id))?;
+    let path = piece.real.clone().map_or_else(|| project.tree.confine(&piece.path), Ok);
+    let path = path.map_err(|finding| finding.host(&piece.host.id))?;
     if project.config.is_input(&path) {
         let finding = Finding::error(
             Code::UnsafePath,
@@ -207,21 +206,21 @@ impl<'a, 'p> Builder<'a, 'p> {
         groups.into_values().collect()
     }
 
-    fn body(&mut self, pieces: &[&Piece]) -> String {
+    fn body(&mut self, pieces: &[&'a Piece<'p>]) -> Cow<'a, str> {
         let Some(spec) = pieces.first().and_then(|piece| piece.spec).filter(|spec| spec.kind.has_body())
         else {
-            return String::new();
+            return "".into();
         };
         Renderer { project: self.project, spec, readers: &self.readers, pieces, findings: &mut self.findings }
             .render()
     }
 
-    fn template(&self, piece: &Piece, values: &Map, body: String) -> Fallible<String> {
+    fn template(&self, piece: &Piece, values: &Map, body: Cow<'a, str>) -> Fallible<Cow<'a, str>> {
         let Some(name) = &piece.route.template else { return Ok(body) };
         let mut values = values.clone();
         let root = ProjectPath::root().relative_to(&piece.path.parent());
         values.extend([("body".to_owned(), body.trim_end().into()), ("root".to_owned(), root.into())]);
-        self.project.templates.render(name, &values)
+        self.project.templates.render(name, &values).map(Cow::from)
     }
 
     fn header(&self, format: Format) -> String {

@@ -17,7 +17,8 @@ impl Builder<'_, '_> {
                 .first()
                 .map(|piece| (piece.spec.is_none_or(|spec| spec.kind != Kind::Instructions), piece.order))
         });
-        let (mut parts, mut title, mut holds) = (Vec::new(), None, Holds::Block);
+        let (mut parts, mut title, mut holds) = (Vec::<String>::new(), None, Holds::Block);
+        let header = self.header(format);
         let mut last_source = None;
         for pieces in &groups {
             let Some((piece, Part::Section { values }, Shape::Section(section))) =
@@ -28,10 +29,10 @@ impl Builder<'_, '_> {
             let mut body = self.body(pieces);
             let shift = section.headings.map_or(0, |top| prose::shift_to(&body, top));
             if shift > 0 {
-                body = prose::shift_headings(&body, shift.cast_signed());
+                body = prose::shift_headings(&body, shift.cast_signed()).into();
             }
             if format == Format::Markdown && groups.len() > 1 {
-                body = prose::close_open_block(&body);
+                body = prose::close_open_block(body);
             }
             let text = self.template(piece, values, body)?;
             let lines: Vec<&str> =
@@ -44,13 +45,10 @@ impl Builder<'_, '_> {
                 parts.extend(title.clone());
             }
             let source = piece.spec.map_or(self.project.config.file.as_str(), |spec| spec.path.as_str());
-            let marker = if self.header(format).is_empty() {
-                String::new()
-            } else {
-                section::marker(format, source, shift)
-            };
+            let marker =
+                if header.is_empty() { String::new() } else { section::marker(format, source, shift) };
             match parts.last_mut().filter(|_| format != Format::Markdown && last_source == Some(source)) {
-                Some(last) => *last = format!("{last}\n{}", lines.join("\n")),
+                Some(last) => last.extend(["\n", &lines.join("\n")]),
                 None => parts.push(marker + &lines.join("\n")),
             }
             last_source = Some(source);
@@ -62,10 +60,9 @@ impl Builder<'_, '_> {
         if parts.is_empty() {
             return Ok(Content::Block { text: "".into(), format });
         }
-        let header = self.header(format);
         let text = markdown::print("", &[&header, &parts.join("\n\n")]).into();
         Ok(if holds == Holds::File {
-            Content::Text { text, if_absent: false }
+            Content::Text { text, if_absent: false, meaning: None }
         } else {
             Content::Block { text, format }
         })
