@@ -2,6 +2,7 @@
 format: 1
 host: antigravity-cli
 title: Antigravity CLI
+checked: { against: second-hand }
 extends: antigravity
 answers-to: [antigravity]
 detect: [.antigravity]

@@ -51,6 +51,7 @@ words:
 models: { takes: '^(gemini-.*|pro|flash|flash-lite)$' }
 references: { plain: "${<name>}", with-default: "${<name>:-<default>}", also: [$<name>], expands: '\$\{?[A-Za-z_]' }
 project-variable: GEMINI_PROJECT_DIR
+quotes-project-variable: true
 
 tools: [read_file, read_many_files, write_file, replace, glob, grep_search, list_directory, run_shell_command,
         list_background_processes, read_background_output, web_fetch, google_web_search, write_todos,

@@ -23,3 +23,8 @@ pub fn table_json(name: &str) -> Option<&'static str> {
 pub fn table(name: &str) -> Option<Map> {
     serde_json::from_str(table_json(name)?).ok()
 }
+
+/// A table as it is written.
+pub fn table_text(name: &str) -> Option<&'static str> {
+    text(&MAPPINGS, &format!("{name}.yaml"))
+}

@@ -1,6 +1,6 @@
 //! Paths that cannot leave the project.
 
-use std::borrow::Borrow;
+use std::borrow::{Borrow, Cow};
 use std::fmt;
 use std::sync::Arc;
 
@@ -29,6 +29,15 @@ impl fmt::Display for PathError {
             Self::Unprintable => "holds a control character or is not Unicode",
             Self::Loop => "is a loop of links",
         })
+    }
+}
+
+/// Equal for paths that Windows or macOS would take for one: in any case, and however accents are composed.
+pub fn folded(path: &str) -> Cow<'_, str> {
+    match path.is_ascii() {
+        true if !path.bytes().any(|byte| byte.is_ascii_uppercase()) => path.into(),
+        true => path.to_ascii_lowercase().into(),
+        false => path.to_lowercase().nfd().collect::<String>().into(),
     }
 }
 
@@ -148,11 +157,6 @@ impl ProjectPath {
             ".." if !path.is_root() => Ok(path.parent()),
             _ => path.join(part),
         })
-    }
-
-    /// Equal for paths that Windows or macOS would take for one: in any case, and however accents are composed.
-    pub fn folded(&self) -> String {
-        if self.0.is_ascii() { self.0.to_ascii_lowercase() } else { self.0.to_lowercase().nfd().collect() }
     }
 
     /// A part of the path that Windows or macOS could not check out.

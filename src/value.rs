@@ -89,16 +89,24 @@ pub fn remove<K: AsRef<str>>(root: &mut Map, keys: &[K]) -> Option<Value> {
 
 /// A JSON merge patch (RFC 7386): maps merge, `null` deletes, anything else replaces.
 pub fn merge(target: &mut Map, patch: &Map) {
+    merge_owned(target, patch.clone());
+}
+
+pub fn merge_owned(target: &mut Map, patch: Map) {
+    fn drop_nulls(map: &mut Map) {
+        if map.values().any(Value::is_null) {
+            map.retain(|_, value| !value.is_null());
+        }
+        map.values_mut().filter_map(Value::as_object_mut).for_each(drop_nulls);
+    }
     for (key, new) in patch {
-        match (target.get_mut(key), new) {
-            (_, Value::Null) => drop(target.shift_remove(key)),
-            (Some(Value::Object(old)), Value::Object(new)) => merge(old, new),
-            (_, Value::Object(new)) => {
-                let mut fresh = Map::new();
-                merge(&mut fresh, new);
-                target.insert(key.clone(), fresh.into());
+        match (target.get_mut(&key), new) {
+            (_, Value::Null) => drop(target.shift_remove(&key)),
+            (Some(Value::Object(old)), Value::Object(new)) => merge_owned(old, new),
+            (_, mut new) => {
+                new.as_object_mut().into_iter().for_each(drop_nulls);
+                target.insert(key, new);
             }
-            _ => drop(target.insert(key.clone(), new.clone())),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Replaces one file whole, or not at all.
 
+use std::borrow::Cow;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -11,7 +12,7 @@ use crate::finding::{Code, Fallible, Finding};
 pub const PREFIX: &str = ".hostmap-";
 
 pub enum Contents<'a> {
-    Bytes(&'a [u8]),
+    Bytes(Cow<'a, [u8]>),
     /// Streamed from this file.
     Of(PathBuf),
 }
@@ -34,7 +35,7 @@ pub struct NewFile<'a> {
 
 impl<'a> NewFile<'a> {
     pub fn of(bytes: &'a [u8], mode: Mode) -> Self {
-        Self { contents: Contents::Bytes(bytes), mode, is_precious: false }
+        Self { contents: Contents::Bytes(bytes.into()), mode, is_precious: false }
     }
 
     fn open(&self, path: &Path) -> io::Result<File> {

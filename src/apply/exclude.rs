@@ -6,7 +6,7 @@ use super::atomic::{Mode, write_for_git};
 use crate::config;
 use crate::finding::Fallible;
 use crate::path::ProjectPath;
-use crate::plan::{After, Plan};
+use crate::plan::Plan;
 use crate::project::Project;
 use crate::tree::{Exclusions, Ignored, Tree, ignored};
 
@@ -24,9 +24,11 @@ impl Hidden {
         let Some(mut exclusions) = tree.git().map(|git| Exclusions::of(&git)) else { return Ok(None) };
         let mut ignored = plan.changes.iter().filter(|change| change.path.name() == ignored::FILE).fold(
             Ignored::new(tree),
-            |ignored, change| match &change.after {
-                After::Bytes(bytes) => ignored.assuming(&change.path, &String::from_utf8_lossy(bytes)),
-                _ => ignored.assuming(&change.path, ""),
+            |ignored, change| {
+                ignored.assuming(
+                    &change.path,
+                    &String::from_utf8_lossy(&change.after.bytes().unwrap_or_default()),
+                )
             },
         );
         let mut needed: BTreeSet<ProjectPath> =

@@ -48,9 +48,14 @@ impl<'a> Writer<'a> {
                 is_precious: false,
             })
         };
+        let own = |mode| NewFile {
+            contents: Contents::Bytes(after.bytes().unwrap_or_default()),
+            mode,
+            is_precious: false,
+        };
         Ok(Some(match after {
-            After::Bytes(bytes) => NewFile::of(bytes, Mode::Kept),
-            After::Program(bytes) => NewFile::of(bytes, Mode::Executable(true)),
+            After::Bytes(_) | After::Text(_) => own(Mode::Kept),
+            After::Program(_) => own(Mode::Executable(true)),
             After::Copy(from) => copy(from, Mode::Executable(self.tree.is_executable(from)))?,
             After::Restored(from) => NewFile { is_precious: true, ..copy(from, Mode::Copied)? },
             After::Removed => return Ok(None),

@@ -87,7 +87,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         count(plan.changes.len(), "file"),
         plan.unchanged
     ));
-    Some(Verdict::of_warnings(&session.report.findings, args.strict))
+    Some(session.verdict(args.strict))
 }
 
 /// Those to convert from, and those to convert to.
@@ -175,8 +175,8 @@ fn artifacts(
             || outcome.claims.iter().all(|claim| claim.path != artifact.path)
     });
     // So is one that the text includes, which would come to include itself.
-    artifacts.retain(|artifact| match &artifact.content {
-        Content::Text { text, .. } | Content::Block { text, .. }
+    artifacts.retain(|artifact| match artifact.content.text() {
+        Some(text)
             if project.tree.is_file(&artifact.path)
                 && text.lines().any(|line| import::includes(line, &artifact.path)) =>
         {
@@ -198,7 +198,7 @@ fn artifacts(
                     .source(&artifact.path)
                     .is_ok_and(|source| source.is_none_or(|source| *source.text == **text)))
         {
-            artifact.content = Content::Text { text: text.clone(), if_absent: false, meaning: None };
+            artifact.content = Content::Text { text: text.clone().into(), if_absent: false };
         }
     }
     artifacts

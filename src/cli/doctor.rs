@@ -56,7 +56,6 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         ("formatters", number(&[Code::Formatter])),
         ("releases", number(&[Code::HostRelease])),
     ];
-    let verdict = Verdict::of_warnings(findings, args.strict);
     let row = |(name, number): (&str, usize)| {
         [
             name.to_owned(),
@@ -90,5 +89,5 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         checks.into_iter().map(|(name, number)| (name.to_owned(), number)).collect::<value::Value>(),
     );
     report.data("hosts", hosts);
-    Some(verdict)
+    Some(session.verdict(args.strict))
 }

@@ -110,7 +110,7 @@ enum Verb {
     /// The stores of the `memory` built-in
     #[command(subcommand)]
     Memory(memory::Verb),
-    /// Print the JSON Schema of the config, a kind of spec or a table
+    /// Print the JSON Schema of the config, a kind of spec, a table or another of our formats
     Schema(schema::Args),
     /// Print a script that completes commands in a shell
     Completions(completions::Args),
@@ -144,16 +144,6 @@ enum Verb {
 enum Verdict {
     Pass,
     Fail,
-}
-
-impl Verdict {
-    fn of_warnings(findings: &[Finding], is_strict: bool) -> Self {
-        if is_strict && findings.iter().any(|finding| finding.level == Level::Warning) {
-            Self::Fail
-        } else {
-            Self::Pass
-        }
-    }
 }
 
 /// What every verb works with.
@@ -219,6 +209,13 @@ impl Session {
     /// A command that writes waits for its turn before it reads anything, so that it never applies an old plan.
     fn turn(&mut self, tree: &Tree, writes: bool) -> Option<Option<Turn>> {
         self.check(if writes { Turn::take_if_used(tree) } else { Ok(None) })
+    }
+
+    /// With `--strict`, a warning is a failure.
+    fn verdict(&mut self, is_strict: bool) -> Verdict {
+        self.report.is_strict = is_strict;
+        let has_warning = || self.report.findings.iter().any(|finding| finding.level == Level::Warning);
+        if is_strict && has_warning() { Verdict::Fail } else { Verdict::Pass }
     }
 
     fn is_success(&self, verdict: Option<Verdict>) -> bool {

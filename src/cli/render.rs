@@ -102,7 +102,8 @@ pub fn find<'a>(session: &Session, project: &'a Project, given: &str) -> Fallibl
 
 fn text_of(project: &Project, artifact: &Artifact) -> String {
     match &artifact.content {
-        Content::Text { text, .. } | Content::Block { text, .. } => text.to_string(),
+        Content::Text { text, .. } => text.to_string(),
+        Content::Block { text, .. } => text.to_string(),
         Content::Entries { entries, format } => {
             format.print(&merge_into_empty(entries)).unwrap_or_else(|why| why)
         }

@@ -6,6 +6,7 @@ use serde_json::json;
 use super::flags::Scope;
 use super::{Session, Verdict};
 use crate::finding::Level;
+use crate::outputs::Standing;
 use crate::report::{Style, Tone, columns, count, paint, printable};
 use crate::spec::Layer;
 use crate::table::Host;
@@ -71,12 +72,19 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         .take(shown)
         .map(|(path, standing)| [paint(standing.tone(), standing), printable(path.as_str())]);
     report.output(&columns(&rows.collect::<Vec<_>>()));
+    let stops_sync =
+        |standing: &Standing| matches!(standing, Standing::Edited | Standing::Foreign | Standing::Damaged);
+    let advice = if drift.values().any(stops_sync) {
+        "`hostmap sync --dry-run` names the ways out"
+    } else {
+        "run `hostmap sync`"
+    };
     report.say(match drift.len() {
         0 => format!("{} up to date.", count(survey.plan.unchanged, "file")),
         all if all > shown => {
-            format!("{} out of date (-v lists them); run `hostmap sync`.", count(all, "file"))
+            format!("{} out of date (-v lists them); {advice}.", count(all, "file"))
         }
-        all => format!("{} out of date; run `hostmap sync`.", count(all, "file")),
+        all => format!("{} out of date; {advice}.", count(all, "file")),
     });
 
     let target = |(host, [files, changes, warnings, refusals]): &(&Host, [usize; 4])| json!({ "host": host.id, "files": files, "changes": changes, "warnings": warnings, "refusals": refusals });

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
+use rayon::prelude::*;
 
 use super::flags::{Format, Scope};
 use super::{Session, Verdict, check};
@@ -160,7 +161,8 @@ fn once(session: &mut Session, args: &Args) -> Option<Verdict> {
         session.report.findings.extend(plan.changes.iter().map(outputs::out_of_date));
     }
     discard((project, artifacts, plan));
-    Some(if has_drift { Verdict::Fail } else { Verdict::of_warnings(&session.report.findings, args.strict) })
+    let verdict = session.verdict(args.strict);
+    Some(if has_drift { Verdict::Fail } else { verdict })
 }
 
 fn read_ledger(project: &Project) -> Fallible<(Ledger, Vec<Finding>)> {
@@ -231,7 +233,8 @@ fn told(session: &Session, ledger: &Ledger, options: &Options) -> BTreeSet<Diges
     let warnings = session
         .report
         .findings
-        .iter()
+        .par_iter()
+        .with_min_len(256)
         .filter(|finding| finding.level == Level::Warning)
         .map(report::group_digest);
     let mut told: BTreeSet<Digest> =

@@ -90,7 +90,6 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     for finding in findings.iter_mut().filter(|finding| finding.code == Code::Incomplete) {
         (finding.level, finding.effect) = (Level::Error, None);
     }
-    let verdict = Verdict::of_warnings(findings, args.strict);
     let number = |levels: &[Level]| {
         findings
             .iter()
@@ -106,7 +105,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
         (0, _) => format!("{} valid, with {}.", count(specs.len(), "spec"), count(warnings, "warning")),
         _ => format!("{} and {}.", count(errors, "error"), count(warnings, "warning")),
     });
-    Some(verdict)
+    Some(session.verdict(args.strict))
 }
 
 fn locate(session: &mut Session, tree: &Tree, file: &Path, given: &Path) -> Option<ProjectPath> {

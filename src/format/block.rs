@@ -20,7 +20,7 @@ pub struct Parts<'a> {
 }
 
 pub fn is_marker(line: &str) -> bool {
-    matches!(header::uncomment(line), Some(START | END))
+    line.trim_start().starts_with(['<', '#', '/']) && matches!(header::uncomment(line), Some(START | END))
 }
 
 pub fn split(source: &Source) -> Fallible<Parts<'_>> {

@@ -15,7 +15,8 @@ pub enum Author {
 /// `text` as a comment line.
 pub fn comment(format: Format, text: &str) -> String {
     match format {
-        Format::Markdown => format!("<!-- {} -->", text.replace("-->", "--&gt;")),
+        Format::Markdown if text.contains('>') => format!("<!-- {} -->", text.replace("-->", "--&gt;")),
+        Format::Markdown => ["<!-- ", text, " -->"].concat(),
         Format::Json | Format::Script => format!("// {text}"),
         Format::Toml | Format::Yaml | Format::Text => format!("# {text}"),
     }
@@ -32,7 +33,8 @@ pub fn line(format: Format, source_folder: &str, is_users: bool) -> String {
     let (home, flag) = if is_users { ("~/", " --global") } else { ("", "") };
     comment(
         format,
-        &format!("{OURS} from {home}{source_folder}/. Edit the specs there, then run `hostmap sync{flag}`."),
+        &[OURS, " from ", home, source_folder, "/. Edit the specs there, then run `hostmap sync", flag, "`."]
+            .concat(),
     )
 }
 

@@ -88,13 +88,18 @@ impl Source {
         } else if !text.contains('\n') {
             text = text.replace('\r', "\n");
         }
-        Ok(Self { name: path.to_string(), text, encoding: Encoding { charset, crlf } })
+        Ok(Self { name: path.as_str().to_owned(), text, encoding: Encoding { charset, crlf } })
     }
 
     pub fn at_offset(&self, offset: usize) -> Place {
         let before = self.text.get(..offset).unwrap_or(&self.text);
-        let start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        self.at_line(before.matches('\n').count() + 1, before[start..].chars().count() + 1)
+        let start = memchr::memrchr(b'\n', before.as_bytes()).map_or(0, |newline| newline + 1);
+        let line = memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1;
+        let text = self.text[start..].lines().next().unwrap_or_default().to_owned();
+        Place {
+            file: self.name.clone(),
+            spot: Some(Spot { line, column: before[start..].chars().count() + 1, text }),
+        }
     }
 
     pub fn at_line(&self, line: usize, column: usize) -> Place {
@@ -116,8 +121,9 @@ impl Source {
     ///
     /// This goes by the text, since the files that need a message most do not parse.
     pub fn find_key<K: AsRef<str>>(&self, keys: &[K]) -> (usize, usize) {
-        let (mut offset, mut end, mut found) = (0, self.text.len(), 0);
+        let (mut offset, mut found) = (0, 0);
         for key in keys.iter().map(K::as_ref).filter(|key| !key.is_empty()) {
+            let end = if found == 0 { self.text.len() } else { self.end_of_value(offset) };
             let start = if found == 0 { 0 } else { offset + self.text[offset..].find(':').unwrap_or(0) };
             let scope = self.text.get(start..end).unwrap_or_default();
             let mut candidates =
@@ -132,7 +138,7 @@ impl Source {
             let others =
                 candidates.take(if first.is_some_and(|at| self.column_of(at) == 0) { 0 } else { usize::MAX });
             if let Some(at) = first.into_iter().chain(others).min_by_key(|at| self.column_of(*at)) {
-                (offset, end, found) = (at, self.end_of_value(at), found + 1);
+                (offset, found) = (at, found + 1);
             }
         }
         (offset, found)

@@ -31,6 +31,9 @@ pub fn edit(text: &str, old: &Map, new: &Map) -> Result<String, String> {
         text.parse().map_err(|error: toml_edit::TomlError| error.message().to_owned())?;
     edit_table(document.as_table_mut(), old, new);
     let edited = document.to_string();
+    if !text.contains('#') {
+        return Ok(edited);
+    }
     // A comment above a removed key or table goes with it, so it moves to the end.
     let kept: Vec<&str> = edited.lines().map(str::trim).collect();
     let lost = comment_lines(text, old).filter(|comment| !kept.contains(comment));

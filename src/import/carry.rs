@@ -73,7 +73,7 @@ impl<'a> Importer<'a> {
             Some(patterns) => Ok(spec.body.replacen(&patterns, &format!("{}\n", new.trim_end()), 1)),
             None => patch(&spec.body, &old, &new).ok_or("its text no longer lines up with the spec's"),
         };
-        let is_contested = |body: &String| draft.body != spec.body && tidy(&draft.body) != tidy(body);
+        let is_contested = |body: &String| draft.body != *spec.body && tidy(&draft.body) != tidy(body);
         draft.body = match patched {
             Ok(body) if is_contested(&body) => return Err("another host's copy was edited too".to_owned()),
             Ok(body) => body,

@@ -31,7 +31,7 @@ impl<'a> Importer<'a> {
     pub fn standing(&self, path: &ProjectPath, bytes: &[u8]) -> Standing {
         let claims = self.ledger.claims(path);
         let planned = match self.planned.get(path).map(|artifact| &artifact.content) {
-            Some(Content::Text { text, .. }) => Some((text, meaning::digest(path, text.as_bytes()))),
+            Some(Content::Text { text, .. }) => Some((text, text.digest(path))),
             _ => None,
         };
         let is_generated =

@@ -130,7 +130,7 @@ impl<'a> Importer<'a> {
                     .project
                     .templates
                     .render("new/instructions.md", &())
-                    .is_ok_and(|text| text == spec.body))
+                    .is_ok_and(|text| *text == *spec.body))
     }
 
     fn text_for(&self, body: &str, host: &HostId) -> String {

@@ -118,5 +118,6 @@ fn only_omits(theirs: &Artifact, own: &Artifact) -> bool {
     else {
         return false;
     };
+    let (whole, text) = (whole.whole(), text.whole());
     theirs.specs.is_empty() && text.lines().all(|line| whole.lines().any(|other| other == line))
 }

@@ -78,6 +78,15 @@ impl<'a> Draft<'a> {
             self.keep_claims();
             return self;
         }
+        // Most files are as the last sync left them.
+        if let Content::Text { text, if_absent: false } = &artifact.content
+            && !(is_vacated || artifact.executable || self.earlier.iter().any(|claim| claim.taken))
+            && !self.earlier.is_empty()
+            && self.planner.project.tree.holds(self.path, text.len(), |bytes| text.is(bytes))
+        {
+            self.claim(Share::File, text.digest(self.path), &artifact.hosts);
+            return self;
+        }
         let mut place = || {
             if !is_vacated {
                 let tree = &self.planner.project.tree;
@@ -86,7 +95,7 @@ impl<'a> Draft<'a> {
             }
             match &artifact.content {
                 Content::Text { text, .. } if artifact.executable => self.program(text),
-                Content::Text { text, if_absent, meaning } => self.text(text, *if_absent, meaning.clone()),
+                Content::Text { text, if_absent } => self.text(text, *if_absent),
                 Content::Copy(from) => self.copy(from)?,
                 Content::Block { text, format } => self.block(Some(text), *format)?,
                 Content::Entries { entries, format } => self.entries(entries, *format)?,

@@ -1,7 +1,5 @@
 //! Decides about a whole file, and about our block in a text file.
 
-use std::sync::Arc;
-
 use super::draft::{Conflict, Draft};
 use super::retired::Leftover;
 use super::{After, Backup};
@@ -11,6 +9,7 @@ use crate::finding::{Code, Fallible, Finding};
 use crate::format::header::{self, Author};
 use crate::format::{Format, Source, block, meaning};
 use crate::path::ProjectPath;
+use crate::translate::Text;
 use crate::tree::File;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,20 +90,20 @@ impl Draft<'_> {
         self.claim(Share::File, digest, &self.hosts.clone());
     }
 
-    pub fn text(&mut self, text: &Arc<str>, if_absent: bool, known: Option<Digest>) {
-        let digest = known.unwrap_or_else(|| meaning::digest(self.path, text.as_bytes()));
+    pub fn text(&mut self, text: &Text, if_absent: bool) {
+        let digest = text.digest(self.path);
         let disk = self.disk.as_ref().map(|file| file.bytes.as_slice());
         if if_absent && self.owner() == Owner::Other(Conflict::Foreign) {
             let finding =
                 Finding::note(Code::Kept, format!("kept `{}`, which hostmap did not write", self.path));
             return self.findings.push(finding.at(self.path));
         }
-        let other =
-            disk.filter(|bytes| *bytes != text.as_bytes()).map(|bytes| meaning::digest(self.path, bytes));
+        let other = disk.filter(|bytes| !text.is(bytes)).map(|bytes| meaning::digest(self.path, bytes));
         let mut is_equal = disk.is_some() && other.as_ref().is_none_or(|other| *other == digest);
         let is_formatted = |bytes| {
             Format::of(self.path) == Format::Markdown
-                && Source::decode(self.path, bytes).is_ok_and(|found| meaning::reads_alike(&found.text, text))
+                && Source::decode(self.path, bytes)
+                    .is_ok_and(|found| meaning::reads_alike(&found.text, &text.whole()))
         };
         if let Some(found) =
             other.filter(|found| !is_equal && self.may_be_formatted(&Share::File, found, &digest))
@@ -113,19 +112,19 @@ impl Draft<'_> {
             self.keep_formatted(Share::File, found);
             is_equal = true;
         }
-        self.place(is_equal, digest, After::Bytes(text.clone().into()));
+        self.place(is_equal, digest, After::Text(text.clone()));
     }
 
     /// A text that must be executable, on a system that has such a mode.
-    pub fn program(&mut self, text: &str) {
-        let digest = meaning::digest(self.path, text.as_bytes());
+    pub fn program(&mut self, text: &Text) {
+        let digest = text.digest(self.path);
         let disk = self.disk.as_ref().filter(|file| meaning::digest(self.path, &file.bytes) == digest);
         let (is_equal, lacks_mode) =
             (disk.is_some(), disk.is_some_and(|file| cfg!(unix) && !file.executable));
         if lacks_mode {
-            self.write(After::Program(text.as_bytes().into()));
+            self.write(After::Program(text.clone()));
         }
-        self.place(is_equal, digest, After::Program(text.as_bytes().into()));
+        self.place(is_equal, digest, After::Program(text.clone()));
     }
 
     /// If we wrote what is there and now plan something else, it is the spec's layout that has changed.

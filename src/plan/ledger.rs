@@ -1,6 +1,9 @@
 //! The record of what is ours: the committed lock and this checkout's state, read as one.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashSet;
+use rayon::prelude::*;
 
 use super::lock::{self, Lock};
 use super::state::{self, Displaced, Imported, Save, State};
@@ -52,19 +55,24 @@ impl Ledger {
     pub fn load(tree: &Tree, findings: &mut Vec<Finding>) -> Fallible<Self> {
         let (mut lock, mut state) = (Lock::load(tree, findings)?, state::load(tree, findings)?);
         drop_lapsed_claims(&mut state, tree, &lock);
-        let locked = std::mem::take(&mut lock.claims)
-            .into_iter()
-            .map(|claim| (claim, Records { lock: true, state: false }));
-        let own = std::mem::take(&mut state.claims)
-            .into_iter()
-            .map(|claim| (claim, Records { lock: false, state: true }));
-        let mut all: Vec<(Claim, Records)> = locked.chain(own).collect();
-        all.sort_by(|(a, _), (b, _)| a.cmp(b));
-        all.dedup_by(|(later, again), (first, records)| {
-            records.state |= again.state && later == first;
-            later == first
-        });
-        let (claims, records) = all.into_iter().unzip();
+        let (locked, mut own) = (std::mem::take(&mut lock.claims), std::mem::take(&mut state.claims));
+        own.sort();
+        own.dedup();
+        let mut claims = Vec::with_capacity(locked.len().max(own.len()));
+        let mut records = Vec::with_capacity(claims.capacity());
+        let mut own = own.into_iter().peekable();
+        let mut add = |claim, lock, state| {
+            claims.push(claim);
+            records.push(Records { lock, state });
+        };
+        for claim in locked {
+            while let Some(earlier) = own.next_if(|own| *own < claim) {
+                add(earlier, false, true);
+            }
+            let is_own = own.next_if_eq(&claim).is_some();
+            add(claim, true, is_own);
+        }
+        own.for_each(|claim| add(claim, false, true));
         Ok(Self { claims, records, lock, state })
     }
 
@@ -151,12 +159,15 @@ impl Ledger {
     }
 
     fn to_lock<'p>(&self, tree: &Tree, plan: &'p Plan) -> Vec<&'p Claim> {
-        let mut ignored = Ignored::new(tree);
-        let committed = plan
-            .claims
-            .iter()
-            .filter(|claim| !plan.private.contains(&claim.path) && !ignored.file(&claim.path));
-        sorted(committed.chain(plan.kept.iter().filter(|claim| self.is_locked(claim))))
+        let committed =
+            plan.claims.par_chunks(plan.claims.len().div_ceil(8).max(256)).flat_map_iter(|claims| {
+                let mut ignored = Ignored::new(tree);
+                claims
+                    .iter()
+                    .filter(move |claim| !plan.private.contains(&claim.path) && !ignored.file(&claim.path))
+            });
+        let committed: Vec<&Claim> = committed.collect();
+        sorted(committed.into_iter().chain(plan.kept.iter().filter(|claim| self.is_locked(claim))))
     }
 
     fn has_in_lock(&self, claims: &[&Claim]) -> bool {
@@ -191,8 +202,11 @@ impl Ledger {
             !known.is_empty() && claims.binary_search_by(|claim| claim.path.cmp(path)).is_ok()
         });
         let written: HashSet<&ProjectPath> = plan.changes.iter().map(|change| &change.path).collect();
+        let is_own = self.own().eq(claims.iter().copied());
         let is_met = |claim: &&Claim| {
-            !written.contains(&claim.path) && !self.records_of(claim).is_some_and(|records| records.state)
+            !is_own
+                && !written.contains(&claim.path)
+                && !self.records_of(claim).is_some_and(|records| records.state)
         };
         let mut found = self.state.found.clone();
         found.extend(

@@ -14,8 +14,8 @@ mod retired;
 pub mod revert;
 mod state;
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
@@ -41,7 +41,7 @@ use crate::path::ProjectPath;
 use crate::progress::{self, Stage};
 use crate::project::Project;
 use crate::table::HostId;
-use crate::translate::{Artifact, Content};
+use crate::translate::{Artifact, Content, Text};
 use crate::tree::Tree;
 
 /// What to do about a file or an entry that someone else wrote or edited.
@@ -116,10 +116,10 @@ pub struct Change {
 
 #[derive(Debug)]
 pub enum After {
-    /// Shared with the artifact.
-    Bytes(Arc<[u8]>),
-    /// The bytes of an executable file.
-    Program(Arc<[u8]>),
+    Bytes(Box<[u8]>),
+    Text(Text),
+    /// The text of an executable file.
+    Program(Text),
     Copy(ProjectPath),
     /// A backup, with all of its permissions.
     Restored(ProjectPath),
@@ -127,12 +127,20 @@ pub enum After {
 }
 
 impl After {
+    /// `None` if they are another file's, or there are none.
+    pub fn bytes(&self) -> Option<Cow<'_, [u8]>> {
+        match self {
+            Self::Bytes(bytes) => Some(Cow::Borrowed(bytes)),
+            Self::Text(text) | Self::Program(text) => Some(text.whole().into_owned().into_bytes().into()),
+            Self::Copy(_) | Self::Restored(_) | Self::Removed => None,
+        }
+    }
+
     /// That of the bytes that it leaves.
     pub fn digest(&self, tree: &Tree) -> Option<Digest> {
         match self {
-            Self::Bytes(bytes) | Self::Program(bytes) => Some(Digest::of(bytes)),
             Self::Copy(from) | Self::Restored(from) => Some(tree.glance(from).ok()??.digest()),
-            Self::Removed => None,
+            _ => self.bytes().map(Digest::of),
         }
     }
 }

@@ -19,17 +19,21 @@ pub fn find(project: &Project) -> BTreeMap<ProjectPath, Leftover> {
     for (host, retired) in
         project.hosts.iter().flat_map(|host| host.table.retired.values().map(move |retired| (host, retired)))
     {
-        let names: Vec<&str> = match retired.kind {
-            Some(kind) => {
-                project.specs.iter().filter(|spec| spec.kind == kind).map(|spec| spec.name.as_str()).collect()
-            }
-            None => vec![""],
-        };
         let fill = |name: &str| {
             retired
                 .path
                 .fill(|slot| if slot == "name" { Some(name.to_owned()) } else { host.output(slot) })
                 .ok()
+        };
+        // Few projects have the folder, and so most need not try each spec's name in it.
+        let folder =
+            fill("\0").and_then(|path| ProjectPath::new(path.split_once('\0')?.0.rsplit_once('/')?.0).ok());
+        let names: Vec<&str> = match retired.kind {
+            _ if folder.is_some_and(|folder| !project.tree.exists(&folder)) => continue,
+            Some(kind) => {
+                project.specs.iter().filter(|spec| spec.kind == kind).map(|spec| spec.name.as_str()).collect()
+            }
+            None => vec![""],
         };
         for path in names
             .into_iter()

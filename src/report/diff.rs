@@ -14,9 +14,8 @@ pub fn diff(tree: &Tree, change: &Change) -> String {
     let path = &change.path;
     let read = |path: &ProjectPath| tree.bytes(path);
     let new = match &change.after {
-        After::Bytes(bytes) | After::Program(bytes) => Some(bytes.to_vec()),
         After::Copy(from) | After::Restored(from) => read(from),
-        After::Removed => None,
+        other => other.bytes().map(Into::into),
     };
     let side = |prefix: &str, bytes: Option<Vec<u8>>| match bytes {
         Some(bytes) => {

@@ -27,8 +27,8 @@ fn annotation(finding: &Finding, prefix: &str) -> String {
 }
 
 /// The gravest first, since GitHub shows only the first few.
-pub fn annotations(findings: &[Finding], prefix: &str, summary: Option<&String>) -> String {
-    let mut sorted: Vec<&Finding> = findings.iter().collect();
+pub fn annotations(findings: &[&Finding], prefix: &str, summary: Option<&String>) -> String {
+    let mut sorted: Vec<&Finding> = findings.to_vec();
     sorted.sort_by_key(|finding| std::cmp::Reverse(finding.level));
     let summary = summary.map(|line| format!("hostmap: {}\n", printable(line)));
     sorted.into_iter().map(|finding| annotation(finding, prefix)).chain(summary).collect()

@@ -7,10 +7,12 @@ use crate::plan::Change;
 use crate::secret::mask;
 use crate::value::{Map, Value};
 
-pub fn report(command: &str, is_success: bool, data: Map, findings: &[Finding]) -> Value {
+pub fn report(command: &str, is_success: bool, data: Map, findings: &[&Finding]) -> Value {
     let head = [("version", json!("1")), ("command", json!(command)), ("ok", json!(is_success))];
     let head = head.into_iter().map(|(key, value)| (key.to_owned(), value));
-    head.chain(data).chain([("findings".to_owned(), findings.iter().map(finding).collect())]).collect()
+    head.chain(data)
+        .chain([("findings".to_owned(), findings.iter().copied().map(finding).collect())])
+        .collect()
 }
 
 fn finding(finding: &Finding) -> Value {

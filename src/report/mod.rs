@@ -38,6 +38,8 @@ pub struct Report {
     command: &'static str,
     pub findings: Vec<Finding>,
     pub detail: Detail,
+    /// Whether warnings make the command fail.
+    pub is_strict: bool,
     /// What `allow-lossy` lists already, which the line to paste must keep. `None` without a config.
     pub accepted: Option<Vec<String>>,
     /// The way from the root of the repository to the project, for formats whose paths start there.
@@ -56,6 +58,7 @@ impl Report {
             command,
             findings: Vec::new(),
             detail,
+            is_strict: false,
             accepted: None,
             prefix: String::new(),
             output: String::new(),
@@ -80,9 +83,11 @@ impl Report {
 
     /// Prints the findings so far on standard error, and forgets them.
     pub fn flush(&mut self) {
-        let mut findings = std::mem::take(&mut self.findings);
-        findings.retain(|finding| self.style != Style::Quiet || finding.level >= Level::Refusal);
-        let _ = anstream::stderr().write_all(text::findings(&findings, &self.detail, None).as_bytes());
+        let findings = std::mem::take(&mut self.findings);
+        let is_wanted = |finding: &&Finding| self.style != Style::Quiet || finding.level >= Level::Refusal;
+        let (text, _) =
+            text::findings(&Vec::from_iter(findings.iter().filter(is_wanted)), &self.detail, None);
+        let _ = anstream::stderr().write_all(text.as_bytes());
     }
 
     pub fn output(&mut self, text: &str) {
@@ -132,11 +137,13 @@ impl Report {
     /// Findings go to standard error, and the rest to standard output. A closed pipe is no failure.
     pub fn print(self, is_success: bool) {
         let is_silent = self.style == Style::Quiet && is_success;
-        let mut findings = if is_silent { Vec::new() } else { self.findings };
-        let mut seen = foldhash::HashSet::with_capacity(findings.len());
-        let is_first: Vec<bool> = findings.iter().map(|finding| seen.insert(finding)).collect();
-        let mut is_first = is_first.into_iter();
-        findings.retain(|_| is_first.next() == Some(true));
+        let all = if is_silent { &[][..] } else { &self.findings };
+        let mut seen = foldhash::HashSet::with_capacity(all.len());
+        let mut findings: Vec<&Finding> = all.iter().filter(|finding| seen.insert(*finding)).collect();
+        if self.style == Style::Quiet {
+            let least = if self.is_strict { Level::Warning } else { Level::Refusal };
+            findings.retain(|finding| finding.level >= least);
+        }
         let for_programs = match self.style {
             Style::Json => {
                 Some(format!("{:#}\n", json::report(self.command, is_success, self.data, &findings)))
@@ -151,9 +158,9 @@ impl Report {
         }
         let _ = anstream::stdout().write_all(self.output.as_bytes());
         if !is_silent {
-            let _ = anstream::stderr()
-                .write_all(text::findings(&findings, &self.detail, self.accepted.as_deref()).as_bytes());
-            let lines = self.summary.into_iter().chain(text::tally(&findings, &self.detail));
+            let (text, tally) = text::findings(&findings, &self.detail, self.accepted.as_deref());
+            let _ = anstream::stderr().write_all(text.as_bytes());
+            let lines = self.summary.into_iter().chain(tally);
             let _ =
                 anstream::stdout().write_all(lines.map(|line| line + "\n").collect::<String>().as_bytes());
         }

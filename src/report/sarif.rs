@@ -7,7 +7,7 @@ use super::{codes, in_words};
 use crate::finding::{Code, Finding, Level, Place};
 use crate::value::Value;
 
-pub fn log(findings: &[Finding], prefix: &str) -> Value {
+pub fn log(findings: &[&Finding], prefix: &str) -> Value {
     let used: IndexSet<Code> = findings.iter().map(|finding| finding.code).collect();
     let rule = |code: &Code| {
         let about = codes::describe(*code);
@@ -33,7 +33,7 @@ pub fn log(findings: &[Finding], prefix: &str) -> Value {
         "runs": [{
             "tool": { "driver": { "name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
             "columnKind": "unicodeCodePoints",
-            "results": findings.iter().map(result).collect::<Value>(),
+            "results": findings.iter().copied().map(result).collect::<Value>(),
         }],
     })
 }

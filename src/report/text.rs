@@ -2,15 +2,19 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::fmt::Write;
 
 use annotate_snippets::{AnnotationKind, Origin, Renderer, Snippet};
 use indexmap::{IndexMap, IndexSet};
+use rayon::prelude::*;
 
 use super::{count, crowd, printable};
 use crate::digest::Digest;
 use crate::finding::{Code, Finding, Level, Spot};
+use crate::format::block;
 use crate::spec::Kind;
 use crate::table::HostId;
+use crate::value::Index;
 
 /// With more groups than this, warnings go without the line that they point at.
 const ROOMY: usize = 3;
@@ -36,7 +40,9 @@ impl Default for Detail {
 
 /// Identifies a warning across runs, wherever in its file it moves.
 pub fn group_digest(finding: &Finding) -> Digest {
-    Digest::of(format!("{:?}", (finding.code, &finding.host, &finding.spec, &finding.message)))
+    let mut text = String::with_capacity(256);
+    let _ = write!(text, "{:?}", (finding.code, &finding.host, &finding.spec, &finding.message));
+    Digest::of(text)
 }
 
 impl Detail {
@@ -52,10 +58,21 @@ impl Detail {
     }
 }
 
-pub fn findings(findings: &[Finding], detail: &Detail, accepted: Option<&[String]>) -> String {
-    let is_grouped = matches!(detail, Detail::Grouped { .. });
-    let mut groups: IndexMap<_, Vec<&Finding>> = IndexMap::new();
-    let mut shown: Vec<&Finding> = findings.iter().filter(|finding| detail.shows(finding)).collect();
+/// The findings that are spelled out, and a line on the others.
+pub fn findings(
+    findings: &[&Finding],
+    detail: &Detail,
+    accepted: Option<&[String]>,
+) -> (String, Option<String>) {
+    let (shown, hidden): (Vec<&Finding>, Vec<&Finding>) =
+        findings.par_iter().copied().with_min_len(256).partition(|finding| detail.shows(finding));
+    (spell_out(shown, matches!(detail, Detail::Grouped { .. }), accepted), tally(&hidden))
+}
+
+fn spell_out(mut shown: Vec<&Finding>, is_grouped: bool, accepted: Option<&[String]>) -> String {
+    let refusals = shown.iter().filter(|finding| finding.level == Level::Refusal);
+    let refused: IndexSet<String> = refusals.filter_map(|finding| finding.lossy_name()).collect();
+    let mut groups: Index<_, Vec<&Finding>> = Index::default();
     let crowd = if is_grouped { crowd::thin(&mut shown) } else { Vec::new() };
     for (index, finding) in shown.into_iter().enumerate() {
         let is_conflict = matches!(finding.code, Code::EditedOutput | Code::ForeignFile);
@@ -97,11 +114,6 @@ pub fn findings(findings: &[Finding], detail: &Detail, accepted: Option<&[String
         text.extend(crowd.iter().map(|line| render(&[line], false)));
         text += "`hostmap validate` gives each warning with its line and the way out.\n";
     }
-    let refused: IndexSet<String> = findings
-        .iter()
-        .filter(|finding| finding.level == Level::Refusal)
-        .filter_map(Finding::lossy_name)
-        .collect();
     if let Some(accepted) = accepted.filter(|_| !refused.is_empty()) {
         let line = format!(
             "allow-lossy: [{}]",
@@ -123,10 +135,8 @@ fn apart_from_host(group: &[&Finding]) -> Option<String> {
     Some(format!("{}{places:?}", words.replace(first.host.as_ref()?.as_str(), "")))
 }
 
-/// A line on the findings that were not spelled out.
-pub fn tally(findings: &[Finding], detail: &Detail) -> Option<String> {
-    let hidden =
-        |level| findings.iter().filter(|finding| finding.level == level && !detail.shows(finding)).count();
+fn tally(hidden: &[&Finding]) -> Option<String> {
+    let hidden = |level| hidden.iter().filter(|finding| finding.level == level).count();
     let counts = [(hidden(Level::Warning), "known warning"), (hidden(Level::Note), "note")];
     let parts: Vec<String> = counts
         .into_iter()
@@ -168,6 +178,7 @@ fn visible_line(finding: &Finding, spot: &Spot) -> String {
     let holds_values = finding.code == Code::LiteralSecret
         || (!is_prose && matches!(finding.code, Code::Syntax | Code::DamagedFile))
         || (matches!(finding.spec, Some((Kind::Mcp, _))) && !text.starts_with("type:"));
+    let holds_values = holds_values && !block::is_marker(&text);
     match text.find([':', '=']).filter(|_| holds_values) {
         Some(end) if end + 1 < text.len() => printable(&format!("{} ...", &text[..=end])),
         None if holds_values && text.contains(char::is_alphanumeric) => "...".to_owned(),

@@ -20,7 +20,7 @@ fn marker(line: &str) -> Option<Option<Vec<&str>>> {
 
 /// The body without its markers. A body that opens no fence is one segment, `::end` lines and all.
 pub fn segments(body: &str) -> Vec<Segment<'_>> {
-    if memchr::memmem::find(body.as_bytes(), b"::target").is_none() {
+    if !body.contains("::target") {
         return vec![Segment { hosts: None, text: body }];
     }
     let mut segments = Vec::new();

@@ -1,5 +1,6 @@
 //! Specs: what users write once, read and validated.
 
+mod body;
 mod check;
 mod fence;
 mod fields;
@@ -13,6 +14,7 @@ pub mod references;
 use serde::{Deserialize, Serialize};
 use strum::IntoEnumIterator;
 
+pub use self::body::Body;
 pub use self::check::misspelt_tools;
 pub use self::fence::{segments, text_for};
 pub use self::fields::{complete, normalise, split_tool};
@@ -122,7 +124,7 @@ pub struct Spec {
     /// The `x-<host>` maps.
     pub overrides: Vec<(HostId, Map)>,
     pub filter: Filter,
-    pub body: String,
+    pub body: Body,
     /// The other files in a skill's folder.
     pub assets: Vec<ProjectPath>,
 }

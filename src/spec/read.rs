@@ -70,7 +70,7 @@ pub(super) fn build(
         fields: Map::new(),
         overrides: Vec::new(),
         filter: Filter::default(),
-        body: document.body,
+        body: document.body.into(),
         assets,
     };
     let mut faults = Vec::new();

@@ -33,12 +33,15 @@ pub struct Named {
 
 fn variables(spec: &Spec) -> impl Iterator<Item = Named> {
     let body = &spec.body;
-    VARIABLES.into_iter().filter(|(_, opener)| body.contains(opener)).flat_map(move |(kind, opener)| {
-        let starts = body.match_indices(opener).map(|(at, _)| at).filter(|at| !body[..*at].ends_with('\\'));
-        let names =
-            starts.filter_map(move |at| Some(body[at + opener.len()..].lines().next()?.split_once("}}")?.0));
-        names.map(move |name| Named { kind, name: name.trim().to_owned(), way: Way::Variable(opener) })
-    })
+    VARIABLES.into_iter().filter(|(_, opener)| body.may_have_own_syntax() && body.contains(opener)).flat_map(
+        move |(kind, opener)| {
+            let starts =
+                body.match_indices(opener).map(|(at, _)| at).filter(|at| !body[..*at].ends_with('\\'));
+            let names = starts
+                .filter_map(move |at| Some(body[at + opener.len()..].lines().next()?.split_once("}}")?.0));
+            names.map(move |name| Named { kind, name: name.trim().to_owned(), way: Way::Variable(opener) })
+        },
+    )
 }
 
 pub fn named_in(spec: &Spec) -> Vec<Named> {

@@ -40,6 +40,8 @@ impl Jail {
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .env("RUST_BACKTRACE", "0")
+            // The allocator would map a gigabyte before the limit is set.
+            .env("MIMALLOC_ARENA_RESERVE", "0")
             .spawn()?;
         let replies = BufReader::new(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
         Ok(Self { child, replies })

@@ -81,6 +81,8 @@ pub struct Table {
     pub references: References,
     /// The host's variable for the project's folder in a hook command.
     pub project_variable: Option<String>,
+    /// Whether the host itself puts a quoted path in place of that variable, where it has no braces.
+    pub quotes_project_variable: bool,
     /// Every built-in tool, as a hook's matcher sees it.
     pub tools: Vec<String>,
     pub events: IndexMap<String, Event>,

@@ -1,9 +1,10 @@
 //! What a path should hold.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::entries::Layer;
-use crate::digest::Digest;
+use super::text::Text;
 use crate::format::Format;
 use crate::path::ProjectPath;
 use crate::project::Project;
@@ -52,17 +53,32 @@ impl Origin {
 #[derive(Debug, PartialEq)]
 pub enum Content {
     Text {
-        text: Arc<str>,
+        text: Text,
         if_absent: bool,
-        /// What `meaning::digest` would give, where that was known without parsing the text.
-        meaning: Option<Digest>,
     },
     /// The bytes and mode of another file of the project.
     Copy(ProjectPath),
     /// Our part of a text file.
-    Block { text: Arc<str>, format: Format },
+    Block {
+        text: Arc<str>,
+        format: Format,
+    },
     /// Our parts of a structured file.
-    Entries { entries: Vec<Entry>, format: Format },
+    Entries {
+        entries: Vec<Entry>,
+        format: Format,
+    },
+}
+
+impl Content {
+    /// That of a whole file, or of a block.
+    pub fn text(&self) -> Option<Cow<'_, str>> {
+        match self {
+            Self::Text { text, .. } => Some(text.whole()),
+            Self::Block { text, .. } => Some(Cow::Borrowed(text)),
+            Self::Copy(_) | Self::Entries { .. } => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

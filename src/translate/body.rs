@@ -74,11 +74,13 @@ impl<'s> Renderer<'_, 's, '_> {
         if self.spec.kind == Kind::Agent && text.text.trim().is_empty() {
             return format!("{}\n", self.spec.name).into();
         }
-        let variables = self.variables(&text.text);
-        text.edit(&variables);
-        let escapes =
-            tokens::own_syntax(&text.text).into_iter().filter(|at| text.text[*at..].starts_with('\\'));
-        text.edit(&escapes.map(|at| (at..at + 1, String::new())).collect::<Vec<_>>());
+        if self.spec.body.may_have_own_syntax() {
+            let variables = self.variables(&text.text);
+            text.edit(&variables);
+            let escapes =
+                tokens::own_syntax(&text.text).into_iter().filter(|at| text.text[*at..].starts_with('\\'));
+            text.edit(&escapes.map(|at| (at..at + 1, String::new())).collect::<Vec<_>>());
+        }
         let forms = self.native_forms(&text.text);
         let translated = text.edit(&forms);
         let inert = self.inert(&text, &translated);
@@ -98,10 +100,13 @@ impl<'s> Renderer<'_, 's, '_> {
         let only = &self.spec.filter.only;
         let all_native = self.project.config.layout == Layout::Legacy
             || (!only.is_empty() && only.iter().all(|id| self.readers.iter().any(|host| host.id == *id)));
-        let segments = spec::segments(&self.spec.body);
-        if let [whole] = segments.as_slice() {
-            let native = all_native.then_some(0..whole.text.len());
-            return Text { text: whole.text.into(), native: Vec::from_iter(native) };
+        let body = &self.spec.body;
+        let segments = if body.may_have_own_syntax() { spec::segments(body) } else { Vec::new() };
+        if segments.len() <= 1 {
+            return Text {
+                text: body.as_str().into(),
+                native: Vec::from_iter(all_native.then_some(0..body.len())),
+            };
         }
         let (mut text, mut native) = (String::new(), Vec::new());
         for segment in segments

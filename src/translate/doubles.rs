@@ -168,7 +168,10 @@ fn is_equivalent(job: &Job, spec: &Spec, rule: &AlsoReads, theirs: &Piece) -> bo
         }
         _ => !spec.overrides.iter().any(|(host, _)| *host == own.host.id),
     };
-    let is_plain = || spec::segments(&spec.body).len() == 1 && !spec.body.contains("{{$");
+    let is_plain = || {
+        !spec.body.may_have_own_syntax()
+            || (spec::segments(&spec.body).len() == 1 && !spec.body.contains("{{$"))
+    };
     rule.equivalent.as_ref().is_some_and(|when| holds(job, when))
         && (spec.kind == Kind::Hook || (is_plain() && main_pieces(job).all(has_our_keys)))
 }

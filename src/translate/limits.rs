@@ -4,15 +4,18 @@ use std::borrow::Cow;
 
 use indexmap::IndexMap;
 
-use super::piece::Piece;
+use super::Content;
+use super::piece::{Piece, Sender};
 use crate::finding::{Code, Finding};
 use crate::format::{Source, markdown};
+use crate::path::ProjectPath;
 use crate::table::{HostId, Limit, Pool, Unit};
 use crate::tree::Tree;
 
 /// What one file adds to one limit.
 pub struct Usage<'a> {
-    piece: &'a Piece<'a>,
+    sender: Sender<'a>,
+    path: ProjectPath,
     name: &'a str,
     limit: &'a Limit,
     amount: usize,
@@ -42,16 +45,20 @@ fn expanded<'t>(tree: &Tree, piece: &Piece, text: &'t str) -> Cow<'t, str> {
     text
 }
 
-/// `pieces` are all that make up one file, whose text is `text`.
-pub fn usage<'a>(tree: &Tree, pieces: &[&'a Piece<'a>], text: &str) -> Vec<Usage<'a>> {
+/// `pieces` are all that make up one file.
+pub fn usage<'a>(tree: &Tree, pieces: &[&Piece<'a>], content: &Content) -> Vec<Usage<'a>> {
+    let text = once_cell::unsync::Lazy::new(|| content.text());
     let mut usages: Vec<Usage> = Vec::new();
     for piece in pieces {
         for name in piece.route.limits.iter().chain(piece.case.into_iter().flat_map(|case| &case.limits)) {
             let is_counted =
-                usages.iter().any(|usage| usage.name == name && usage.piece.host.id == piece.host.id);
-            if let Some(limit) = piece.host.table.limits.get(name).filter(|_| !is_counted) {
+                usages.iter().any(|usage| usage.name == name && usage.sender.host.id == piece.host.id);
+            if let Some(limit) = piece.host.table.limits.get(name).filter(|_| !is_counted)
+                && let Some(text) = &*text
+            {
                 usages.push(Usage {
-                    piece,
+                    sender: piece.sender(),
+                    path: piece.path.clone(),
                     name,
                     limit,
                     amount: measure(&expanded(tree, piece, text), limit.unit),
@@ -65,7 +72,7 @@ pub fn usage<'a>(tree: &Tree, pieces: &[&'a Piece<'a>], text: &str) -> Vec<Usage
 pub fn check(usages: &[Usage]) -> Vec<Finding> {
     let mut by_limit: IndexMap<(&HostId, &str), Vec<&Usage>> = IndexMap::new();
     for usage in usages {
-        by_limit.entry((&usage.piece.host.id, usage.name)).or_default().push(usage);
+        by_limit.entry((&usage.sender.host.id, usage.name)).or_default().push(usage);
     }
     let mut findings = Vec::new();
     for all in by_limit.values() {
@@ -73,8 +80,7 @@ pub fn check(usages: &[Usage]) -> Vec<Finding> {
         let sum = |counts: &dyn Fn(&Usage) -> bool| {
             all.iter().filter(|usage| counts(usage)).map(|usage| usage.amount).sum::<usize>()
         };
-        let along =
-            |usage: &Usage| sum(&|other| usage.piece.path.below(&other.piece.path.parent()).is_some());
+        let along = |usage: &Usage| sum(&|other| usage.path.below(&other.path.parent()).is_some());
         let totals: Vec<(&Usage, usize)> = match largest.limit.over {
             Pool::Each => all.iter().map(|usage| (*usage, usage.amount)).collect(),
             Pool::All => vec![(largest, sum(&|_| true))],
@@ -95,19 +101,17 @@ pub fn check(usages: &[Usage]) -> Vec<Finding> {
     findings
 }
 
-fn over(Usage { piece, name, limit, amount }: &Usage, total: usize) -> Finding {
-    let (host, unit, most, size) = (&piece.host.id, limit.unit, grouped(limit.most), grouped(total));
+fn over(Usage { sender, path, name, limit, amount }: &Usage, total: usize) -> Finding {
+    let (host, unit, most, size) = (&sender.host.id, limit.unit, grouped(limit.most), grouped(total));
     let message = match limit.over {
         Pool::All => {
             format!("{host}'s {name} files come to about {size} {unit}, over their budget of {most}")
         }
-        _ if total == *amount => format!("`{}` has {size} {unit}, over {host}'s limit of {most}", piece.path),
-        _ => format!(
-            "`{}` and the files above it have {size} {unit}, over {host}'s limit of {most}",
-            piece.path
-        ),
+        _ if total == *amount => format!("`{path}` has {size} {unit}, over {host}'s limit of {most}"),
+        _ => format!("`{path}` and the files above it have {size} {unit}, over {host}'s limit of {most}"),
     };
-    piece.own(Finding::warning(Code::OverLimit, message).field(*name).effect(&limit.effect).help(&limit.help))
+    sender
+        .own(Finding::warning(Code::OverLimit, message).field(*name).effect(&limit.effect).help(&limit.help))
 }
 
 fn grouped(number: usize) -> String {

@@ -23,11 +23,13 @@ mod references;
 mod route;
 mod rows;
 mod scripts;
+mod text;
 pub mod tokens;
 
 use rayon::prelude::*;
 
 pub use self::artifact::{Artifact, Content, Entry, Origin};
+use self::assemble::{Batch, Timing};
 use self::context::Context;
 pub use self::entries::spread;
 pub use self::environment::COMMAND_PARTS;
@@ -36,9 +38,10 @@ pub use self::losses::Gate;
 #[cfg(any(test, fuzzing))]
 pub use self::permissions::exercise as exercise_permissions;
 pub use self::permissions::{Effect, normal_form};
-use self::piece::{Part, Piece};
+use self::piece::Part;
 use self::record::Record;
 pub use self::record::{derived_names, field_behind, restates};
+pub use self::text::Text;
 use crate::finding::{Finding, has_error};
 use crate::path::ProjectPath;
 use crate::progress::{self, Stage};
@@ -69,7 +72,6 @@ pub fn translate_personal(
     findings: &mut Vec<Finding>,
 ) -> Vec<Artifact> {
     let contexts: Vec<Context> = project.hosts.iter().map(|host| Context::new(project, host)).collect();
-    progress::begin(Stage::Translating, specs.len());
     let local_contexts = once_cell::sync::Lazy::new(|| {
         let hosts = project.hosts.iter().map(|host| host.local.as_deref().unwrap_or(host));
         hosts.map(|host| Context::new(project, host)).collect::<Vec<_>>()
@@ -89,48 +91,52 @@ pub fn translate_personal(
         jobs
     };
     let subjects: Vec<Option<&Spec>> = [None].into_iter().chain(specs.iter().copied().map(Some)).collect();
-    let batches: Vec<Made> = subjects
-        .par_chunks(16)
-        .map(|specs| specs.iter().copied().flat_map(for_all_hosts).collect())
-        .collect();
-    let (mut pieces, mut unguarded) = (Vec::new(), Vec::new());
-    findings.reserve(batches.iter().map(|made| made.findings.len()).sum());
-    for mut made in batches {
-        findings.append(&mut made.findings);
-        unguarded.append(&mut made.unguarded);
-        pieces.push(made.pieces);
-    }
-    pieces
-        .iter_mut()
-        .flatten()
-        .filter(|piece| piece.grants() && unguarded.contains(&&piece.host.id))
-        .for_each(|piece| piece.held = true);
-    let mut late = Vec::new();
-    let artifacts = assemble::assemble(project, pieces, &mut late);
-    gate.weigh(&mut late);
-    findings.append(&mut late);
+    let attempt = |timing| {
+        progress::begin(Stage::Translating, specs.len());
+        let run = |specs: &[Option<_>]| {
+            let mut made = Made::default();
+            specs.iter().for_each(|spec| made.add(project, for_all_hosts(*spec), timing));
+            made
+        };
+        Made::assemble(project, subjects.par_chunks(8).with_max_len(1).map(run).collect(), gate)
+    };
+    let (artifacts, mut own) = attempt(Timing::AtOnce).or_else(|| attempt(Timing::Last)).unwrap_or_default();
+    own.splice(..0, findings.drain(..));
+    *findings = own;
     artifacts
 }
 
-/// What some jobs leave.
+/// What the jobs of some specs leave.
 #[derive(Default)]
 struct Made<'a> {
-    pieces: Vec<Piece<'a>>,
+    batch: Batch<'a>,
     findings: Vec<Finding>,
     /// The hosts that lack a `deny`.
     unguarded: Vec<&'a HostId>,
 }
 
-impl<'a> FromIterator<Job<'a>> for Made<'a> {
-    fn from_iter<Jobs: IntoIterator<Item = Job<'a>>>(jobs: Jobs) -> Self {
-        let mut made = Self::default();
-        for mut job in jobs {
+impl<'a> Made<'a> {
+    /// `jobs` are those of one spec.
+    fn add(&mut self, project: &Project, mut jobs: Vec<Job<'a>>, timing: Timing) {
+        for job in &mut jobs {
             let lacks_a_deny = job.is_refused() && job.spec.is_some_and(|spec| spec.kind == Kind::Settings);
-            made.unguarded.extend(lacks_a_deny.then_some(&job.context.host.id));
-            made.findings.append(&mut job.findings);
-            made.pieces.append(&mut job.pieces);
+            self.unguarded.extend(lacks_a_deny.then_some(&job.context.host.id));
+            self.findings.append(&mut job.findings);
         }
-        made
+        self.batch.add(project, jobs.into_iter().flat_map(|job| job.pieces), timing);
+    }
+
+    fn assemble(project: &Project, all: Vec<Self>, gate: &Gate) -> Option<(Vec<Artifact>, Vec<Finding>)> {
+        let unguarded: Vec<&HostId> = all.iter().flat_map(|made| &made.unguarded).copied().collect();
+        let (mut batches, early): (Vec<_>, Vec<_>) =
+            all.into_iter().map(|made| (made.batch, made.findings)).unzip();
+        let grants = batches.iter_mut().flat_map(|batch| &mut batch.waiting).filter(|piece| piece.grants());
+        grants.filter(|piece| unguarded.contains(&&piece.host.id)).for_each(|piece| piece.held = true);
+        let (artifacts, mut late) = assemble::assemble(project, batches)?;
+        gate.weigh(&mut late);
+        let mut findings = Vec::with_capacity(early.iter().map(Vec::len).sum::<usize>() + late.len());
+        early.into_iter().chain([late]).for_each(|mut some| findings.append(&mut some));
+        Some((artifacts, findings))
     }
 }
 

@@ -39,7 +39,7 @@ pub enum Part {
     Copy(ProjectPath),
 }
 
-impl Piece<'_> {
+impl<'a> Piece<'a> {
     /// Whether it allows something, which must not outlive a `deny` that was refused.
     pub fn grants(&self) -> bool {
         self.effect == Some(Effect::Allow)
@@ -59,12 +59,33 @@ impl Piece<'_> {
         self.route.format.unwrap_or_else(|| Format::of(&self.path))
     }
 
-    /// Makes a finding one about this piece's host and spec.
+    pub fn sender(&self) -> Sender<'a> {
+        Sender { host: self.host, spec: self.spec }
+    }
+
     pub fn own(&self, finding: Finding) -> Finding {
+        self.sender().own(finding)
+    }
+}
+
+/// Whose a piece is.
+#[derive(Clone, Copy)]
+pub struct Sender<'a> {
+    pub host: &'a Host,
+    pub spec: Option<&'a Spec>,
+}
+
+impl Sender<'_> {
+    /// Makes a finding one about this host and spec.
+    pub fn own(self, finding: Finding) -> Finding {
         let finding = finding.host(&self.host.id);
         match self.spec {
             Some(spec) => spec.own(finding),
             None => finding,
         }
+    }
+
+    pub fn name(self) -> String {
+        self.spec.map_or_else(|| format!("{}'s table", self.host.id), |spec| format!("`{}`", spec.path))
     }
 }

@@ -9,7 +9,7 @@ use crate::finding::{Code, Finding};
 use crate::path::ProjectPath;
 use crate::portable::PORTABLE;
 use crate::spec::Layer;
-use crate::table::Scope;
+use crate::table::{Scope, Table};
 use crate::value::{self, Value};
 
 fn is_path_char(c: char) -> bool {
@@ -44,7 +44,7 @@ impl Run<'_, '_> {
                 Some(folder)
             });
         }
-        project_variable(&command, self.host().table.project_variable.as_deref())
+        project_variable(&command, &self.host().table)
     }
 
     /// In the user scope, points every command in a value at the user's copy of its scripts.
@@ -109,22 +109,23 @@ fn rewrite<'a>(command: &str, folder: &str, mut moved: impl FnMut(&str) -> Optio
 }
 
 /// Respells the portable project variable, except in single quotes or after a backslash.
-fn project_variable(command: &str, native: Option<&str>) -> String {
+fn project_variable(command: &str, table: &Table) -> String {
     let name = PORTABLE.project_variable.as_str();
-    let forms = [
-        (format!("${{{name}}}"), native.map(|native| format!("${{{native}}}"))),
-        (format!("${name}"), native.map(|native| format!("${native}"))),
-    ];
+    let forms = [format!("${{{name}}}"), format!("${name}")];
     let (mut result, mut rest, mut quote) = (String::new(), command, None);
     while let Some(c) = rest.chars().next() {
         let is_whole = |after: &&str| {
             rest.starts_with("${") || !after.starts_with(|c: char| c.is_alphanumeric() || c == '_')
         };
-        let found = forms
-            .iter()
-            .find_map(|(form, native)| Some((rest.strip_prefix(form.as_str()).filter(is_whole)?, native)));
-        if let Some((after, native)) = found.filter(|_| quote != Some('\'')) {
-            result.push_str(native.as_deref().unwrap_or(&PORTABLE.project_fallback));
+        let found = forms.iter().find_map(|form| rest.strip_prefix(form.as_str()).filter(is_whole));
+        if let Some(after) = found.filter(|_| quote != Some('\'')) {
+            // Inside quotes, the quotes that a host adds would be part of the path.
+            let has_braces = rest.starts_with("${") || (quote.is_some() && table.quotes_project_variable);
+            match &table.project_variable {
+                Some(native) if has_braces => result.extend(["${", native, "}"]),
+                Some(native) => result.extend(["$", native]),
+                None => result.push_str(&PORTABLE.project_fallback),
+            }
             rest = after;
             continue;
         }

@@ -36,8 +36,7 @@ impl Token<'_> {
 
 /// Where a fence marker or a `{{$VARIABLE}}` starts, counting the backslashes that escape it.
 pub fn own_syntax(text: &str) -> Vec<usize> {
-    let is_pair = |at: usize| matches!(text.as_bytes().get(at..at + 2), Some(b"::" | b"{$"));
-    if !memchr::memchr2_iter(b':', b'{', text.as_bytes()).any(is_pair) {
+    if !text.contains("::") && !text.contains("{{$") {
         return Vec::new();
     }
     let unescaped = |at: usize| text[..at].trim_end_matches('\\').len();

@@ -40,9 +40,11 @@ impl Folder {
     fn enter(mut self, tree: &Tree, folder: &Path, assumed: Option<&String>) -> Self {
         self.is_ignored = self.test(|| folder.to_owned(), true).is_ignore();
         let read = || {
-            let mut bytes = Vec::new();
+            let (file, mut bytes) = (folder.join(FILE), Vec::new());
+            // Most folders have none, which this finds sooner than opening it would.
             tree.store
-                .open(&folder.join(FILE))
+                .stat(&file)
+                .and_then(|_| tree.store.open(&file))
                 .and_then(|(mut file, _)| file.read_to_end(&mut bytes))
                 .ok()?;
             Some(String::from_utf8_lossy(&bytes).into_owned())

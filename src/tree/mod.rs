@@ -112,7 +112,9 @@ impl Tree {
     }
 
     pub fn absolute(&self, path: &ProjectPath) -> PathBuf {
-        self.home.as_ref().map_or_else(|| self.root.join(path.as_str()), |home| home.absolute(path))
+        self.home
+            .as_ref()
+            .map_or_else(|| below_root(&self.root, &[path.as_str()]), |home| home.absolute(path))
     }
 
     /// The file that a write to this path must replace, so that any link to it stays.
@@ -264,6 +266,23 @@ impl Tree {
         })
     }
 
+    /// Whether a file that is no link has so many bytes, and they pass a test. It costs less than a read, and
+    /// says no wherever a read might have more to tell.
+    pub fn holds(&self, path: &ProjectPath, length: usize, test: impl FnOnce(&[u8]) -> bool) -> bool {
+        let mut bytes = vec![0; length + 1];
+        length > 0
+            && self
+                .unresolved(path)
+                .is_some_and(|file| self.store.peek(&file, &mut bytes).ok() == Some(length))
+            && test(&bytes[..length])
+    }
+
+    /// Where a file is unless it is a link itself, which opening it tells.
+    fn unresolved(&self, path: &ProjectPath) -> Option<PathBuf> {
+        let folder = self.home.is_none().then(|| self.folder_of(path, MAX_LINKS).ok())??;
+        Some(below_root(&self.root, &[folder.real.as_str(), path.name()]))
+    }
+
     /// For a caller to whom a file that cannot be read is as good as missing.
     pub fn bytes(&self, path: &ProjectPath) -> Option<Vec<u8>> {
         Some(self.read(path).ok()??.bytes)
@@ -285,9 +304,7 @@ impl Tree {
         path: &ProjectPath,
         read: impl FnOnce(&mut dyn Read, u64) -> Fallible<File>,
     ) -> Fallible<Option<File>> {
-        // Most files are no links, and opening one tells.
-        let unresolved = self.home.is_none().then(|| self.folder_of(path, MAX_LINKS).ok()).flatten();
-        let direct = unresolved.map(|folder| self.store.open(&self.absolute(&folder.real).join(path.name())));
+        let direct = self.unresolved(path).map(|file| self.store.open(&file));
         let opened = match direct {
             Some(Ok(opened)) => Ok(opened),
             Some(Err(error)) if error.kind() == ErrorKind::NotFound => Err(error),
@@ -400,6 +417,13 @@ impl Tree {
         }
         above.pop();
     }
+}
+
+fn below_root(root: &Path, parts: &[&str]) -> PathBuf {
+    let mut path = PathBuf::with_capacity(root.as_os_str().len() + 128);
+    path.push(root);
+    path.extend(parts);
+    path
 }
 
 /// A read that gives the expected `length` and has room for more has reached the end, which saves a second one.

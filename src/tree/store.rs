@@ -27,6 +27,11 @@ pub trait Store: Send + Sync {
     fn children(&self, folder: &Path) -> io::Result<Vec<(OsString, Node)>>;
     /// Fails for anything but a regular file, and for a link to one.
     fn open(&self, path: &Path) -> io::Result<(Box<dyn Read>, Stat)>;
+
+    /// One read of a file that is no link, without asking what it is. Gives the number of bytes.
+    fn peek(&self, path: &Path, bytes: &mut [u8]) -> io::Result<usize> {
+        self.open(path)?.0.read(bytes)
+    }
 }
 
 pub struct Disk;
@@ -61,6 +66,10 @@ impl Store for Disk {
         let file = open_plain(path)?;
         let stat = Stat::from(file.metadata()?);
         if stat.node == Node::File { Ok((Box::new(file), stat)) } else { Err(not_a_file()) }
+    }
+
+    fn peek(&self, path: &Path, bytes: &mut [u8]) -> io::Result<usize> {
+        open_plain(path)?.read(bytes)
     }
 }
 

@@ -85,7 +85,8 @@ fn outputs(
         &mut Vec::new(),
     );
     let text = |content: Content| match content {
-        Content::Text { text, .. } | Content::Block { text, .. } => text.to_string(),
+        Content::Text { text, .. } => text.to_string(),
+        Content::Block { text, .. } => text.to_string(),
         Content::Copy(from) => from.to_string(),
         Content::Entries { entries, .. } => serde_json::Value::from(merge_into_empty(&entries)).to_string(),
     };

@@ -1,5 +1,7 @@
 //! Prints YAML that every host's parser reads alike.
 
+use std::borrow::Cow;
+
 use serde::Deserialize;
 
 use crate::value::{Map, Value};
@@ -24,7 +26,7 @@ pub enum Style {
 /// Every scalar stays on one line, and reads the same under YAML 1.1 and 1.2. The parser's own
 /// printer does neither, and hosts' parsers depend on both.
 pub fn print(map: &Map, style_of: &dyn Fn(&str) -> Style) -> String {
-    let mut out = String::new();
+    let mut out = String::with_capacity(256);
     for (key, value) in map {
         print_pair(&mut out, key, value, 0, style_of(key));
     }
@@ -33,24 +35,25 @@ pub fn print(map: &Map, style_of: &dyn Fn(&str) -> Style) -> String {
 
 fn print_pair(out: &mut String, key: &str, value: &Value, depth: usize, style: Style) {
     // `on` is a key of our own hook specs, which YAML 1.2 reads as text.
-    let key = if is_plain(key) || key == "on" { key.to_owned() } else { quote(key) };
-    out.extend([&key, ":"]);
+    let key = if is_plain(key) || key == "on" { Cow::from(key) } else { quote(key).into() };
+    out.extend([&*key, ":"]);
     print_value(out, value, depth, style);
 }
 
 fn print_value(out: &mut String, value: &Value, depth: usize, style: Style) {
-    let indent = "  ".repeat(depth + 1);
+    let indent = || std::iter::repeat_n("  ", depth + 1);
     let inner = if style == Style::Literal { style } else { Style::Auto };
     match value {
         Value::String(text) if style == Style::Literal && fits_block(text) => {
             out.push_str(if text.ends_with('\n') { " |\n" } else { " |-\n" });
             text.lines()
-                .for_each(|line| out.extend([if line.is_empty() { "" } else { &indent }, line, "\n"]));
+                .for_each(|line| out.extend(indent().filter(|_| !line.is_empty()).chain([line, "\n"])));
         }
+        Value::String(text) if style == Style::Auto && is_plain(text) => out.extend([" ", text, "\n"]),
         Value::Object(map) if !map.is_empty() => {
             out.push('\n');
             for (key, item) in map {
-                out.push_str(&indent);
+                out.extend(indent());
                 print_pair(out, key, item, depth + 1, inner);
             }
         }
@@ -59,7 +62,7 @@ fn print_value(out: &mut String, value: &Value, depth: usize, style: Style) {
             for item in items {
                 let mut text = String::new();
                 print_value(&mut text, item, depth + 1, inner);
-                out.extend([&indent, "- ", text.trim_start()]);
+                out.extend(indent().chain(["- ", text.trim_start()]));
             }
         }
         _ => out.extend([" ", &one_line(value, style), "\n"]),
@@ -95,18 +98,34 @@ fn needs_escape(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
+fn has_escapes(text: &str) -> bool {
+    // With no early exit, the test for everyday text runs on many bytes at once.
+    let is_printable_ascii = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
+    !is_printable_ascii && text.contains(needs_escape)
+}
+
 fn is_plain(text: &str) -> bool {
     const WORDS: [&str; 11] = ["true", "false", "null", "yes", "no", "on", "off", "y", "n", "nan", "inf"];
+    let is_mark = |at: usize| {
+        let (before, rest) = text.split_at(at);
+        rest.starts_with(": ") || rest.starts_with("---") || (rest.starts_with('#') && before.ends_with(' '))
+    };
     (text.starts_with(char::is_alphabetic) || text.starts_with("./"))
         && !text.ends_with(|c: char| c.is_whitespace() || c == ':')
-        && !text.contains(needs_escape)
-        && ![": ", " #", "---"].iter().any(|mark| text.contains(mark))
-        && !WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
+        && !has_escapes(text)
+        && !memchr::memchr3_iter(b':', b'#', b'-', text.as_bytes()).any(is_mark)
+        && !(text.len() <= 5 && WORDS.iter().any(|word| text.eq_ignore_ascii_case(word)))
 }
 
 /// A JSON string is a YAML string. `---` is escaped since some hosts end frontmatter at any they see.
 fn quote(text: &str) -> String {
-    let json = Value::from(text).to_string().replace("---", "-\\u002d-").replace("---", "-\\u002d-");
+    let mut json = serde_json::to_string(text).unwrap_or_default();
+    while json.contains("---") {
+        json = json.replace("---", "-\\u002d-");
+    }
+    if !has_escapes(&json) {
+        return json;
+    }
     json.chars()
         .map(|c| if needs_escape(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() })
         .collect()

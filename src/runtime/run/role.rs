@@ -48,7 +48,7 @@ impl Role {
         let is_refused = own.iter().any(|finding| finding.level >= Level::Refusal);
         findings.append(&mut own);
         let role = artifacts.iter().find_map(|artifact| match &artifact.content {
-            Content::Text { text, .. } if !is_refused => serde_json::from_str::<Self>(text).ok(),
+            Content::Text { text, .. } if !is_refused => serde_json::from_str::<Self>(&text.whole()).ok(),
             _ => None,
         });
         if role.is_none() && !is_refused {

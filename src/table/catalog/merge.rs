@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use serde::Deserialize;
+
 use super::Catalog;
 use crate::finding::{Code, Fallible, Finding, Place};
 use crate::format::{Source, yaml};
@@ -11,7 +13,7 @@ use crate::value::{self, Map, Value};
 use crate::{embedded, schema, suggest};
 
 /// Keys that say which table this is, and that a child does not take from its parent.
-const OWN_KEYS: [&str; 5] = ["aliases", "group", "detect", "abstract", "releases"];
+const OWN_KEYS: [&str; 7] = ["title", "checked", "aliases", "group", "detect", "abstract", "releases"];
 const MAX_DEPTH: usize = 16;
 
 impl Catalog {
@@ -80,7 +82,8 @@ impl Catalog {
             }
         }
         imply(&mut keys);
-        serde_path_to_error::deserialize(&keys).map_err(|error| {
+        // Tracking the path takes time, and only an error needs it.
+        Table::deserialize(&keys).or_else(|_| serde_path_to_error::deserialize(&keys)).map_err(|error| {
             let path: Vec<String> = error.path().iter().map(ToString::to_string).collect();
             vec![invalid(
                 &path,
@@ -92,7 +95,7 @@ impl Catalog {
 
     /// The patch that holds most of a key path, or else the built-in table.
     fn place(&self, host: &HostId, patches: &[&Source], keys: &[String]) -> Place {
-        let text = self.listings.get(host.as_str()).and_then(|listing| listing.built_in).unwrap_or_default();
+        let text = embedded::table_text(host.as_str()).unwrap_or_default();
         let built_in = Source::new(format!("mappings/{host}.yaml"), text);
         let best = [&built_in]
             .into_iter()
@@ -124,8 +127,8 @@ impl Catalog {
             return Err(fault(patches, "extends", format!("the table `{name}` builds on itself")));
         }
         let built_in = listing
-            .built_in
-            .map(|_| listing.parsed.get_or_init(|| embedded::table(name).unwrap_or_default()));
+            .is_built_in
+            .then(|| listing.parsed.get_or_init(|| embedded::table(name).unwrap_or_default()));
         patches.extend(listing.patch.as_ref().map(|(source, _)| source));
         let layers: Vec<&Map> =
             built_in.into_iter().chain(listing.patch.as_ref().map(|(_, keys)| keys)).collect();
@@ -156,7 +159,7 @@ impl Catalog {
                 if listing.patch.as_ref().is_some_and(|(_, own)| std::ptr::eq(own, layer)) {
                     self.check_nulls(name, &above, &patch, &keys, patches)?;
                 }
-                value::merge(&mut keys, &patch);
+                value::merge_owned(&mut keys, patch);
             }
             keys.shift_remove("why");
         }
@@ -199,7 +202,7 @@ impl Catalog {
             })
         }
         // A patch to a built-in table must go on loading when a later hostmap drops the key itself.
-        let is_new = self.listings.get(host).is_some_and(|listing| listing.built_in.is_none())
+        let is_new = self.listings.get(host).is_some_and(|listing| !listing.is_built_in)
             && below.get("extends").or(patch.get("extends")).is_none();
         let Some((keys, known)) = idle(patch, Some(below)).filter(|_| is_new) else { return Ok(()) };
         let key = keys.last().map_or("", String::as_str);

@@ -20,8 +20,8 @@ pub struct Catalog {
 
 #[derive(Default)]
 struct Listing {
-    built_in: Option<&'static str>,
-    /// The keys of `built_in`. Most tables build on the same few.
+    is_built_in: bool,
+    /// The built-in keys. Most tables build on the same few.
     parsed: OnceCell<Map>,
     /// The keys after its own parent and shared routes, while the project patches no table.
     merged: OnceCell<Map>,
@@ -53,7 +53,7 @@ impl Catalog {
         // A table is parsed whole only if its host is enabled.
         for (name, introduction, _) in embedded::TABLES.iter().filter(|(name, ..)| *name != "portable") {
             let listing = listings.entry((*name).to_owned()).or_default();
-            listing.built_in = embedded::text(&embedded::MAPPINGS, &format!("{name}.yaml"));
+            listing.is_built_in = true;
             listing.introduce(&serde_json::from_str(introduction).unwrap_or_default());
         }
         Self { listings }
@@ -218,7 +218,7 @@ mod tests {
         assert!(catalog.hosts().count() >= 4);
         for (name, listing) in &catalog.listings {
             let keys = catalog.merged(name, None, &mut Vec::new(), 0).unwrap();
-            let written = yaml::parse_value(listing.built_in.unwrap()).ok().unwrap();
+            let written = yaml::parse_value(embedded::table_text(name).unwrap()).ok().unwrap();
             assert!(value::identical(&embedded::table(name).unwrap().into(), &written), "{name}");
             assert_eq!(listing.aliases, value::strings(keys.get("aliases")), "{name}");
             assert_eq!(listing.signs, value::strings(keys.get("detect")), "{name}");

@@ -2,8 +2,9 @@
 
 use indexmap::IndexMap;
 
-use super::{Builder, collision, origin};
-use crate::finding::Fallible;
+use super::Builder;
+use super::clashes::collision;
+use crate::finding::{Fallible, Finding};
 use crate::format::Format;
 use crate::table::HostId;
 use crate::translate::artifact::{Content, Entry};
@@ -12,7 +13,7 @@ use crate::translate::piece::{Part, Piece};
 use crate::value::{self, Map};
 
 impl<'a, 'p> Builder<'a, 'p> {
-    pub fn entries(&mut self) -> Fallible<Content> {
+    pub fn entries(&self, findings: &mut Vec<Finding>) -> Fallible<Content> {
         let format = self.pieces.first().map_or(Format::Json, |piece| piece.format());
         // A list item is known by its value, and anything else by its keys.
         let mut by_address: IndexMap<_, Vec<(&Piece, &Entry)>> = IndexMap::new();
@@ -30,8 +31,8 @@ impl<'a, 'p> Builder<'a, 'p> {
             let pieces: Vec<&Piece> = same_place.iter().map(|(piece, _)| *piece).collect();
             let mut hosts: Vec<HostId> = pieces.iter().map(|piece| piece.host.id.clone()).collect();
             hosts.dedup();
-            let is_one_spec =
-                hosts.len() == pieces.len() && pieces.iter().all(|piece| origin(piece) == origin(first));
+            let is_one_spec = hosts.len() == pieces.len()
+                && pieces.iter().all(|piece| piece.sender().name() == first.sender().name());
             let live: Vec<&Entry> =
                 same_place.iter().filter(|(piece, _)| !piece.held).map(|(_, entry)| *entry).collect();
             let layered = entries::layered(&live).filter(|_| entry.list.is_none());
@@ -40,19 +41,19 @@ impl<'a, 'p> Builder<'a, 'p> {
                     None => entry.value.clone(),
                     Some(_) if layered.is_some() || live.is_empty() => layered.unwrap_or_default(),
                     Some(_) if is_one_spec && entry.value.is_object() => {
-                        self.agreed_fields(&pieces).into_owned().into()
+                        self.agreed_fields(&pieces, findings).into_owned().into()
                     }
                     Some((other, _)) => {
                         return Err(collision(
-                            first,
-                            other,
+                            first.sender(),
+                            other.sender(),
                             &format!("`{}` in `{}`", entry.keys.join("."), self.path),
                         )
                         .into());
                     }
                 };
             if let Some(fields) = value.as_object_mut() {
-                self.add_bodies(&pieces, fields)?;
+                self.add_bodies(&pieces, fields, findings)?;
             }
             entries.push(Entry {
                 value,
@@ -68,12 +69,17 @@ impl<'a, 'p> Builder<'a, 'p> {
     }
 
     /// Specs that differ only in their bodies share an entry, which holds them all.
-    fn add_bodies(&mut self, pieces: &[&'a Piece<'p>], fields: &mut Map) -> Fallible<()> {
+    fn add_bodies(
+        &self,
+        pieces: &[&'a Piece<'p>],
+        fields: &mut Map,
+        findings: &mut Vec<Finding>,
+    ) -> Fallible<()> {
         let Some(address) = pieces.first().and_then(|piece| piece.route.body.address(fields)) else {
             return Ok(());
         };
         let mut by_spec: IndexMap<String, Vec<&Piece>> = IndexMap::new();
-        pieces.iter().for_each(|piece| by_spec.entry(origin(piece)).or_default().push(piece));
+        pieces.iter().for_each(|piece| by_spec.entry(piece.sender().name()).or_default().push(piece));
         // A template may set a heading over a scope, under which the text for all must not come.
         by_spec.sort_by_cached_key(|_, pieces| {
             pieces.first().and_then(|piece| value::text(piece.spec?.fields.get("scope")?))
@@ -83,7 +89,7 @@ impl<'a, 'p> Builder<'a, 'p> {
             let Some((piece, spec)) = pieces.first().and_then(|piece| Some((piece, piece.spec?))) else {
                 continue;
             };
-            let body = self.body(pieces);
+            let body = self.body(pieces, findings);
             texts.push(self.template(piece, &spec.fields, body)?.trim_matches('\n').to_owned());
         }
         value::set(fields, &address, texts.join("\n\n").into());

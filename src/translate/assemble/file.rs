@@ -2,32 +2,33 @@
 
 use std::borrow::Cow;
 
-use super::{Builder, collision};
+use super::Builder;
+use super::clashes::collision;
 use crate::finding::{Code, Fallible, Finding};
 use crate::format::{Format, markdown, meaning, yaml};
 use crate::table::HostId;
-use crate::translate::artifact::Content;
-use crate::translate::losses;
 use crate::translate::piece::{Part, Piece};
+use crate::translate::{Content, Text, losses};
 use crate::value::{self, Map};
 
 impl<'a, 'p> Builder<'a, 'p> {
-    pub fn file(&mut self) -> Fallible<Content> {
+    pub fn file(&self, findings: &mut Vec<Finding>) -> Fallible<Content> {
         let mut rendered: Option<(&Piece, Content)> = None;
         for pieces in self.groups() {
             let Some(piece) = pieces.first() else { continue };
             let content = match &piece.part {
                 Part::Document { values, .. } => {
-                    let (text, fields) = self.document(piece, &pieces, values)?;
+                    let (text, fields) = self.document(piece, &pieces, values, findings)?;
                     let meaning = fields.and_then(|fields| meaning::of_printed(self.path, &text, &fields));
-                    Content::Text { text: text.into(), if_absent: piece.route.if_absent, meaning }
+                    let text = Text::new(&text, piece.spec.map(|spec| &spec.body), meaning);
+                    Content::Text { text, if_absent: piece.route.if_absent }
                 }
                 Part::Copy(from) => Content::Copy(from.clone()),
                 Part::Section { .. } | Part::Entry(_) => continue,
             };
             match &rendered {
                 Some((first, other)) if *other != content => {
-                    return Err(collision(first, piece, &format!("`{}`", self.path)).into());
+                    return Err(collision(first.sender(), piece.sender(), &format!("`{}`", self.path)).into());
                 }
                 _ => rendered = Some((piece, content)),
             }
@@ -37,18 +38,19 @@ impl<'a, 'p> Builder<'a, 'p> {
 
     /// The text, and the fields in it if a reader of its path would get just those back.
     fn document(
-        &mut self,
+        &self,
         piece: &Piece,
         pieces: &[&'a Piece<'p>],
         values: &Map,
+        findings: &mut Vec<Finding>,
     ) -> Fallible<(String, Option<Cow<'a, Map>>)> {
         let format = piece.format();
-        let mut fields = self.agreed_fields(pieces);
+        let mut fields = self.agreed_fields(pieces, findings);
         let is_body_lost = !piece.route.extra
             && format != Format::Markdown
             && piece.route.body.key.is_none()
             && piece.route.template.is_none();
-        let body = self.body(pieces);
+        let body = self.body(pieces, findings);
         let has_room = pieces
             .iter()
             .filter_map(|piece| piece.route.header_needs.as_ref())
@@ -74,8 +76,7 @@ impl<'a, 'p> Builder<'a, 'p> {
             return Ok((parts.map(|part| format!("{part}\n")).collect(), None));
         }
         if let Some(spec) = piece.spec.filter(|_| is_body_lost && !body.trim().is_empty()) {
-            self.findings
-                .extend(losses::loss(piece.host, spec, "body", None).map(|finding| piece.own(finding)));
+            findings.extend(losses::loss(piece.host, spec, "body", None).map(|finding| piece.own(finding)));
         }
         if let Some(address) = piece.route.body.address(&fields) {
             value::set(fields.to_mut(), &address, body.into());
@@ -86,7 +87,7 @@ impl<'a, 'p> Builder<'a, 'p> {
     }
 
     /// The fields that every reader writes alike, or at least tolerates.
-    pub fn agreed_fields(&mut self, pieces: &[&'a Piece<'p>]) -> Cow<'a, Map> {
+    pub fn agreed_fields(&self, pieces: &[&'a Piece<'p>], findings: &mut Vec<Finding>) -> Cow<'a, Map> {
         let fields_of = |piece: &&'a Piece| match &piece.part {
             Part::Document { fields, .. } => Cow::Borrowed(fields),
             Part::Entry(entry) => entry.value.as_object().map_or_else(Cow::default, Cow::Borrowed),
@@ -121,7 +122,7 @@ impl<'a, 'p> Builder<'a, 'p> {
                 );
                 let help = format!("give it files of its own with `outputs.{}`", piece.host.id);
                 let place = piece.spec.map(|spec| spec.place(key));
-                self.findings.push(piece.own(Finding {
+                findings.push(piece.own(Finding {
                     place,
                     ..finding.field(key).effect("the readers disagree on it").help(help)
                 }));

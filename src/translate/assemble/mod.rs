@@ -1,65 +1,133 @@
-//! Joins the pieces that reach one path into one artifact, rendered once for all its readers.
+//! Joins the pieces that reach one path into one artifact.
 
+mod builder;
+mod clashes;
 mod entries;
 mod file;
 mod sections;
 
-use std::borrow::Cow;
-use std::collections::hash_map::Entry;
-
-use foldhash::{HashMap, HashMapExt};
-use indexmap::IndexMap;
 use rayon::prelude::*;
 
+use self::builder::Builder;
 use super::artifact::{Artifact, Content};
-use super::body::Renderer;
-use super::limits;
-use super::piece::{Part, Piece};
+use super::limits::{self, Usage};
+use super::piece::{Part, Piece, Sender};
 use crate::finding::{Code, Fallible, Finding, OrReport};
-use crate::format::{Format, header};
 use crate::path::ProjectPath;
 use crate::project::Project;
-use crate::table::{Host, HostId};
-use crate::value::Map;
+use crate::table::Shape;
 
-/// The pieces come in batches, since moving them into one list would take longer than it saves.
-pub fn assemble(project: &Project, pieces: Vec<Vec<Piece>>, findings: &mut Vec<Finding>) -> Vec<Artifact> {
-    let managed = pieces.iter().flatten().filter(|piece| !project.config.is_unmanaged(&piece.path));
-    let mut placed: Vec<(ProjectPath, &Piece)> =
-        managed.filter_map(|piece| Some((real_path(project, piece).or_report(findings)?, piece))).collect();
-    placed.par_sort_by(|(a, _), (b, _)| a.cmp(b));
-    let by_path: Vec<&[(ProjectPath, &Piece)]> = placed.chunk_by(|(a, _), (b, _)| a == b).collect();
-    let build = |index: usize| {
-        let same_path = by_path.get(index)?;
-        let pieces: Vec<&Piece> = same_path.iter().map(|(_, piece)| *piece).collect();
-        let mut builder = Builder::new(project, &same_path.first()?.0, &pieces);
-        let artifact = builder.artifact().or_report(&mut builder.findings);
-        let (usage, is_empty) = match artifact.as_ref().map(|artifact| &artifact.content) {
-            Some(Content::Text { text, .. } | Content::Block { text, .. }) => {
-                (limits::usage(&project.tree, &pieces, text), text.is_empty())
-            }
-            _ => (Vec::new(), false),
-        };
-        Some((
-            artifact.filter(|artifact| !is_empty || !matches!(artifact.content, Content::Block { .. })),
-            usage,
-            builder.findings,
-        ))
-    };
-    let (built, clashes) = rayon::join(
-        || (0..by_path.len()).into_par_iter().with_max_len(64).map(build).collect::<Vec<_>>(),
-        || clashes(&placed),
+/// When to render a file that is named after its spec.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Timing {
+    /// With the rest of that spec's work, which saves time and memory. It is right unless two specs share the file.
+    AtOnce,
+    /// Once all pieces are known.
+    Last,
+}
+
+/// The pieces of some specs.
+#[derive(Default)]
+pub struct Batch<'a> {
+    built: Vec<Built<'a>>,
+    pub waiting: Vec<Piece<'a>>,
+}
+
+/// All that stays of the pieces at one path.
+struct Built<'a> {
+    path: ProjectPath,
+    first: Sender<'a>,
+    artifact: Option<Artifact>,
+    usage: Vec<Usage<'a>>,
+    findings: Vec<Finding>,
+}
+
+fn is_named_after_spec(piece: &Piece) -> bool {
+    let is_own_file = matches!(
+        (&piece.route.shape, &piece.part),
+        (Shape::File(_), Part::Document { .. }) | (Shape::Folder(_), Part::Document { .. } | Part::Copy(_))
     );
-    findings.extend(clashes);
-    let (mut artifacts, mut usages) = (Vec::with_capacity(built.len()), Vec::new());
-    for (artifact, mut usage, mut faults) in built.into_iter().flatten() {
-        artifacts.extend(artifact);
-        usages.append(&mut usage);
-        findings.append(&mut faults);
+    is_own_file
+        && piece.spec.is_some()
+        && piece.effect.is_none()
+        && piece.route.shape.path().slots().any(|slot| slot == "name")
+}
+
+impl<'a> Batch<'a> {
+    /// `pieces` are all those of one spec.
+    pub fn add(&mut self, project: &Project, pieces: impl Iterator<Item = Piece<'a>>, timing: Timing) {
+        let mut own = Vec::with_capacity(8);
+        for piece in pieces.filter(|piece| !project.config.is_unmanaged(&piece.path)) {
+            let is_due = timing == Timing::AtOnce && is_named_after_spec(&piece);
+            match is_due.then(|| real_path(project, &piece)) {
+                Some(Ok(path)) => own.push((path, piece)),
+                _ => self.waiting.push(piece),
+            }
+        }
+        let mut placed: Vec<(&ProjectPath, &Piece)> = own.iter().map(|(path, piece)| (path, piece)).collect();
+        placed.sort_by_key(|(path, _)| *path);
+        self.built.extend(placed.chunk_by(|(a, _), (b, _)| a == b).filter_map(|same| build(project, same)));
+    }
+}
+
+fn build<'a>(project: &Project, same_path: &[(&ProjectPath, &Piece<'a>)]) -> Option<Built<'a>> {
+    let (path, first) = same_path.first()?;
+    let pieces: Vec<&Piece> = same_path.iter().map(|(_, piece)| *piece).collect();
+    let mut findings = Vec::new();
+    let artifact = Builder::new(project, path, &pieces).artifact(&mut findings).or_report(&mut findings);
+    let usage = artifact.as_ref().map(|artifact| limits::usage(&project.tree, &pieces, &artifact.content));
+    let is_empty =
+        |artifact: &Artifact| matches!(&artifact.content, Content::Block { text, .. } if text.is_empty());
+    Some(Built {
+        path: (*path).clone(),
+        first: first.sender(),
+        artifact: artifact.filter(|artifact| !is_empty(artifact)),
+        usage: usage.unwrap_or_default(),
+        findings,
+    })
+}
+
+/// The artifacts in order of path, and the findings. `None` if a file that was built at once is not its spec's alone.
+pub fn assemble(project: &Project, batches: Vec<Batch>) -> Option<(Vec<Artifact>, Vec<Finding>)> {
+    let (mut built, waiting): (Vec<_>, Vec<_>) =
+        batches.into_iter().map(|batch| (batch.built, batch.waiting)).unzip();
+    let mut findings = Vec::new();
+    let real = waiting
+        .iter()
+        .flatten()
+        .filter_map(|piece| Some((real_path(project, piece).or_report(&mut findings)?, piece)));
+    let real: Vec<(ProjectPath, &Piece)> = real.collect();
+    let mut placed: Vec<(&ProjectPath, &Piece)> = real.iter().map(|(path, piece)| (path, *piece)).collect();
+    placed.sort_by_key(|(path, _)| *path);
+    let by_path: Vec<_> = placed.chunk_by(|(a, _), (b, _)| a == b).collect();
+    // Each file, and where in `built` it is or will be.
+    let order = || {
+        let early = built.iter().enumerate().flat_map(|(batch, files)| {
+            files.iter().enumerate().map(move |(at, file)| (&file.path, file.first, (batch, at)))
+        });
+        let firsts = by_path.iter().filter_map(|same| same.first()).enumerate();
+        let late = firsts.map(|(at, (path, piece))| (*path, piece.sender(), (built.len(), at)));
+        let mut files: Vec<_> = early.chain(late).collect();
+        files.sort_unstable_by_key(|(path, ..)| *path);
+        files.array_windows().all(|[a, b]| a.0 != b.0).then(|| {
+            let clashes = clashes::find(files.iter().map(|(path, sender, _)| (*path, *sender)));
+            (files.iter().map(|(.., place)| *place).collect::<Vec<_>>(), clashes)
+        })
+    };
+    let (order, late) =
+        rayon::join(order, || by_path.par_iter().filter_map(|same| build(project, same)).collect());
+    let (order, mut clashes) = order?;
+    built.push(late);
+    findings.append(&mut clashes);
+    let (mut artifacts, mut usages) = (Vec::with_capacity(order.len()), Vec::new());
+    for (batch, at) in order {
+        let file = built.get_mut(batch)?.get_mut(at)?;
+        artifacts.extend(file.artifact.take());
+        usages.append(&mut file.usage);
+        findings.append(&mut file.findings);
     }
     findings.extend(limits::check(&usages));
-    pieces.into_par_iter().for_each(drop);
-    artifacts
+    Some((artifacts, findings))
 }
 
 fn real_path(project: &Project, piece: &Piece) -> Fallible<ProjectPath> {
@@ -77,159 +145,4 @@ fn real_path(project: &Project, piece: &Piece) -> Fallible<ProjectPath> {
             .into());
     }
     Ok(path)
-}
-
-fn origin(piece: &Piece) -> String {
-    piece.spec.map_or_else(|| format!("{}'s table", piece.host.id), |spec| format!("`{}`", spec.path))
-}
-
-fn collision(first: &Piece, second: &Piece, target: &str) -> Finding {
-    let hosts = if first.host.id == second.host.id {
-        String::new()
-    } else {
-        format!(" for {} and {}", first.host.id, second.host.id)
-    };
-    let finding = Finding::error(
-        Code::Collision,
-        format!("{} and {} both lead to {target}{hosts}", origin(first), origin(second)),
-    );
-    second.own(finding.help("rename one of them, or move a host's files with `outputs.<host>`"))
-}
-
-/// Files or folders whose paths differ only in case, and files where another path needs a folder.
-fn clashes(placed: &[(ProjectPath, &Piece)]) -> Vec<Finding> {
-    let mut seen: HashMap<String, (ProjectPath, bool, &Piece)> = HashMap::with_capacity(placed.len());
-    let mut findings = Vec::new();
-    for (file, piece) in placed.chunk_by(|(a, _), (b, _)| a == b).filter_map(<[_]>::first) {
-        for path in [file.clone()].into_iter().chain(file.folders()).filter(|path| !path.is_root()) {
-            let is_file = path == *file;
-            let (other, was_file, first) = match seen.entry(path.folded()) {
-                Entry::Vacant(place) => {
-                    place.insert((path, is_file, piece));
-                    continue;
-                }
-                Entry::Occupied(place) => &*place.into_mut(),
-            };
-            if *was_file != is_file {
-                findings.push(collision(first, piece, &format!("`{other}`, as a file and as a folder")));
-            } else if *other != path {
-                findings.push(collision(first, piece, &format!("`{path}`, ignoring case")));
-            }
-            // The folders above have been seen.
-            break;
-        }
-    }
-    findings
-}
-
-struct Builder<'a, 'p> {
-    project: &'a Project,
-    path: &'a ProjectPath,
-    pieces: Vec<&'a Piece<'p>>,
-    readers: Vec<&'a Host>,
-    held: bool,
-    findings: Vec<Finding>,
-}
-
-impl<'a, 'p> Builder<'a, 'p> {
-    fn new(project: &'a Project, path: &'a ProjectPath, all: &[&'a Piece<'p>]) -> Self {
-        let is_section = |piece: &Piece| matches!(piece.part, Part::Section { .. });
-        let is_entry = |piece: &Piece| matches!(piece.part, Part::Entry(_));
-        // One spec's refusal must not hold back another's `deny`. Such a file then loses only the held grants.
-        let restricts = |piece: &Piece| is_section(piece) && piece.effect.is_some() && !piece.grants();
-        let held = all.iter().all(|piece| piece.held && !is_entry(piece))
-            || (all.iter().any(|piece| piece.held && is_section(piece))
-                && !all.iter().any(|piece| !piece.held && restricts(piece)));
-        let mut pieces: Vec<&Piece> = all
-            .iter()
-            .copied()
-            .filter(|piece| held || !piece.held || is_entry(piece) || restricts(piece))
-            .collect();
-        // By host, so that the order of `targets` does not change a shared file.
-        pieces.sort_by_key(|piece| &piece.host.id);
-        let mut readers: Vec<&Host> = pieces.iter().map(|piece| piece.host).collect();
-        readers.dedup_by_key(|host| &host.id);
-        Self { project, path, pieces, readers, held, findings: Vec::new() }
-    }
-
-    fn artifact(&mut self) -> Fallible<Artifact> {
-        let sort = |piece: &Piece| match piece.part {
-            Part::Document { .. } | Part::Copy(_) => 0,
-            Part::Section { .. } => 1,
-            Part::Entry(_) => 2,
-        };
-        if let Some([first, second]) =
-            self.pieces.array_windows().find(|[first, second]| sort(first) != sort(second))
-        {
-            return Err(collision(first, second, &format!("`{}`", self.path)).into());
-        }
-        let content = match self.pieces.first().map(|piece| &piece.part) {
-            Some(Part::Section { .. }) => self.sections()?,
-            Some(Part::Entry(_)) => self.entries()?,
-            _ => self.file()?,
-        };
-        let notices = self
-            .pieces
-            .iter()
-            .filter_map(|piece| Some((piece.host.id.clone(), piece.route.notice.clone()?)))
-            .collect();
-        let hosts: Vec<HostId> = self.readers.iter().map(|host| host.id.clone()).collect();
-        Ok(Artifact {
-            path: self.path.clone(),
-            hosts,
-            specs: self.pieces.iter().filter_map(|piece| Some(piece.spec?.path.clone())).collect(),
-            origins: self.pieces.iter().map(|piece| piece.origin()).collect(),
-            is_private: false,
-            held: self.held,
-            executable: self
-                .pieces
-                .iter()
-                .any(|piece| piece.route.executable && matches!(piece.part, Part::Document { .. })),
-            notices,
-            content,
-        })
-    }
-
-    /// The pieces that are one spec's way to several hosts.
-    fn groups(&self) -> Vec<Vec<&'a Piece<'p>>> {
-        if self.pieces.len() == 1 {
-            return vec![self.pieces.clone()];
-        }
-        let mut groups: IndexMap<(Option<&ProjectPath>, usize), Vec<&Piece>> = IndexMap::new();
-        let mut counts: HashMap<(Option<&ProjectPath>, &HostId), usize> = HashMap::new();
-        for piece in &self.pieces {
-            let spec = piece.spec.map(|spec| &spec.path);
-            let count = counts.entry((spec, &piece.host.id)).or_default();
-            groups.entry((spec, *count)).or_default().push(piece);
-            *count += 1;
-        }
-        groups.into_values().collect()
-    }
-
-    fn body(&mut self, pieces: &[&'a Piece<'p>]) -> Cow<'a, str> {
-        let Some(spec) = pieces.first().and_then(|piece| piece.spec).filter(|spec| spec.kind.has_body())
-        else {
-            return "".into();
-        };
-        Renderer { project: self.project, spec, readers: &self.readers, pieces, findings: &mut self.findings }
-            .render()
-    }
-
-    fn template(&self, piece: &Piece, values: &Map, body: Cow<'a, str>) -> Fallible<Cow<'a, str>> {
-        let Some(name) = &piece.route.template else { return Ok(body) };
-        let mut values = values.clone();
-        let root = ProjectPath::root().relative_to(&piece.path.parent());
-        values.extend([("body".to_owned(), body.trim_end().into()), ("root".to_owned(), root.into())]);
-        self.project.templates.render(name, &values).map(Cow::from)
-    }
-
-    fn header(&self, format: Format) -> String {
-        let is_wanted = format != Format::Json && self.readers.iter().all(|host| host.writes_header());
-        let is_users = self.project.tree.home().is_some();
-        if is_wanted {
-            header::line(format, self.project.config.layout.folder(), is_users)
-        } else {
-            String::new()
-        }
-    }
 }

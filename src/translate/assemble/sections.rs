@@ -1,15 +1,55 @@
 //! A text file that many specs share.
 
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
 use super::Builder;
-use crate::finding::Fallible;
+use crate::finding::{Fallible, Finding};
 use crate::format::{Format, block, markdown, prose, section};
 use crate::spec::Kind;
 use crate::table::{Holds, Scope, Shape};
 use crate::translate::artifact::Content;
-use crate::translate::piece::Part;
+use crate::translate::piece::{Part, Piece};
 
-impl Builder<'_, '_> {
-    pub fn sections(&mut self) -> Fallible<Content> {
+/// One spec's part of a file.
+struct Passage {
+    text: String,
+    /// How far its headings have moved down.
+    shift: usize,
+}
+
+impl<'a, 'p> Builder<'a, 'p> {
+    /// `None` if it has nothing to say.
+    fn passage(
+        &self,
+        pieces: &[&'a Piece<'p>],
+        is_among_others: bool,
+        findings: &mut Vec<Finding>,
+    ) -> Fallible<Option<Passage>> {
+        let Some((piece, Part::Section { values }, Shape::Section(section))) =
+            pieces.first().map(|piece| (piece, &piece.part, &piece.route.shape))
+        else {
+            return Ok(None);
+        };
+        let mut body = self.body(pieces, findings);
+        let shift = section.headings.map_or(0, |top| prose::shift_to(&body, top));
+        if shift > 0 {
+            body = prose::shift_headings(&body, shift.cast_signed()).into();
+        }
+        if is_among_others {
+            body = prose::close_open_block(body);
+        }
+        let text = self.template(piece, values, body)?;
+        let lines: Vec<&str> =
+            text.trim_matches('\n').lines().filter(|line| !block::is_marker(line)).collect();
+        Ok(lines
+            .iter()
+            .any(|line| !line.trim().is_empty())
+            .then(|| Passage { text: lines.join("\n"), shift }))
+    }
+
+    pub fn sections(&self, findings: &mut Vec<Finding>) -> Fallible<Content> {
         let format = self.pieces.first().map_or(Format::Text, |piece| piece.format());
         let mut groups = self.groups();
         groups.sort_by_key(|pieces| {
@@ -20,26 +60,19 @@ impl Builder<'_, '_> {
         let (mut parts, mut title, mut holds) = (Vec::<String>::new(), None, Holds::Block);
         let header = self.header(format);
         let mut last_source = None;
-        for pieces in &groups {
-            let Some((piece, Part::Section { values }, Shape::Section(section))) =
-                pieces.first().map(|piece| (piece, &piece.part, &piece.route.shape))
+        let is_among_others = format == Format::Markdown && groups.len() > 1;
+        let render = |pieces: &Vec<_>| {
+            let mut own = Vec::new();
+            (self.passage(pieces, is_among_others, &mut own), own)
+        };
+        let passages: Vec<_> = groups.par_iter().with_min_len(16).map(render).collect();
+        for (pieces, (passage, mut own)) in groups.iter().zip(passages) {
+            findings.append(&mut own);
+            let first = pieces.first().map(|piece| (piece, &piece.route.shape));
+            let (Some(Passage { text, shift }), Some((piece, Shape::Section(section)))) = (passage?, first)
             else {
                 continue;
             };
-            let mut body = self.body(pieces);
-            let shift = section.headings.map_or(0, |top| prose::shift_to(&body, top));
-            if shift > 0 {
-                body = prose::shift_headings(&body, shift.cast_signed()).into();
-            }
-            if format == Format::Markdown && groups.len() > 1 {
-                body = prose::close_open_block(body);
-            }
-            let text = self.template(piece, values, body)?;
-            let lines: Vec<&str> =
-                text.trim_matches('\n').lines().filter(|line| !block::is_marker(line)).collect();
-            if lines.iter().all(|line| line.trim().is_empty()) {
-                continue;
-            }
             if section.title != title {
                 title.clone_from(&section.title);
                 parts.extend(title.clone());
@@ -48,8 +81,8 @@ impl Builder<'_, '_> {
             let marker =
                 if header.is_empty() { String::new() } else { section::marker(format, source, shift) };
             match parts.last_mut().filter(|_| format != Format::Markdown && last_source == Some(source)) {
-                Some(last) => last.extend(["\n", &lines.join("\n")]),
-                None => parts.push(marker + &lines.join("\n")),
+                Some(last) => last.extend(["\n", &text]),
+                None => parts.push(marker + &text),
             }
             last_source = Some(source);
             // People write in their own entry points, so there we have only a block.
@@ -60,9 +93,9 @@ impl Builder<'_, '_> {
         if parts.is_empty() {
             return Ok(Content::Block { text: "".into(), format });
         }
-        let text = markdown::print("", &[&header, &parts.join("\n\n")]).into();
+        let text: Arc<str> = markdown::print("", &[&header, &parts.join("\n\n")]).into();
         Ok(if holds == Holds::File {
-            Content::Text { text, if_absent: false, meaning: None }
+            Content::Text { text: text.into(), if_absent: false }
         } else {
             Content::Block { text, format }
         })

@@ -70,7 +70,7 @@ impl Copy {
             }
             (_, Some(Content::Text { text, .. })) => {
                 self.stood_in.extend(stand_in.iter().flat_map(|other| other.specs.clone()));
-                text.as_bytes().to_vec()
+                text.to_string().into_bytes()
             }
             (Content::Text { .. } | Content::Block { .. }, _) if inquiry.is_document(artifact) => {
                 self.document(inquiry, path, &source()?)?
