@@ -39,7 +39,7 @@ impl Digest {
 
     /// Ignores key order.
     pub fn of_value(value: &Value) -> Self {
-        Self::of(value::canonical(value).to_string())
+        Self::of(serde_json::to_vec(&value::canonical(value)).unwrap_or_default())
     }
 
     /// Reads our own form, or a whole SHA-256.

@@ -43,10 +43,19 @@ pub fn folded(path: &str) -> Cow<'_, str> {
 
 /// Whether a path is of the everyday kind, which needs no second look.
 fn is_normal(text: &str) -> bool {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'/');
-    let is_name =
-        |part: &[u8]| part.last().is_some_and(|last| *last != b'.') && !part.eq_ignore_ascii_case(b".git");
-    text.bytes().all(is_plain) && text.as_bytes().split(|byte| *byte == b'/').all(is_name)
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() | matches!(byte, b'-' | b'_' | b'.' | b'/');
+    // With no early exit, the test runs on many bytes at once.
+    text.bytes().fold(true, |all, byte| all & is_plain(byte))
+        && parts(text)
+            .all(|part| !part.is_empty() && !part.ends_with('.') && !part.eq_ignore_ascii_case(".git"))
+}
+
+/// What lies between the slashes. The usual `split` takes longer to start than to cross a short name.
+fn parts(path: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    memchr::memchr_iter(b'/', path.as_bytes())
+        .chain([path.len()])
+        .map(move |end| &path[std::mem::replace(&mut start, end + 1)..end])
 }
 
 impl ProjectPath {
@@ -118,7 +127,7 @@ impl ProjectPath {
     }
 
     pub fn first(&self) -> &str {
-        self.0.split('/').next().unwrap_or_default()
+        parts(&self.0).next().unwrap_or_default()
     }
 
     pub fn name(&self) -> &str {
@@ -161,14 +170,18 @@ impl ProjectPath {
 
     /// A part of the path that Windows or macOS could not check out.
     pub fn unportable_part(&self) -> Option<&str> {
-        self.0.split(['/']).find(|part| {
+        let is_one_of = |stem: &str, names: &[&str]| names.iter().any(|name| stem.eq_ignore_ascii_case(name));
+        let is_device = |part: &str| {
             let stem = part.split(['.']).next().unwrap_or_default().trim_end();
-            let is_one_of =
-                |stem: &str, names: &[&str]| names.iter().any(|name| stem.eq_ignore_ascii_case(name));
             let port = stem.strip_suffix(|c: char| c.is_ascii_digit()).filter(|_| stem.len() == 4);
             port.is_some_and(|port| is_one_of(port, &["com", "lpt"]))
                 || is_one_of(stem, &["con", "prn", "aux", "nul", "conin$", "conout$"])
-                || part.bytes().any(|byte| matches!(byte, b'<' | b'>' | b':' | b'"' | b'|' | b'?' | b'*'))
+        };
+        let is_mark = |byte: u8| matches!(byte, b'<' | b'>' | b':' | b'"' | b'|' | b'?' | b'*');
+        parts(&self.0).find(|part| {
+            (part.get(..3).is_some_and(|start| is_one_of(start, &["com", "lpt", "con", "prn", "aux", "nul"]))
+                && is_device(part))
+                || part.bytes().any(is_mark)
                 || part.ends_with(['.', ' '])
                 || part.len() > 255
         })

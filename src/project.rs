@@ -33,14 +33,13 @@ impl Project {
     /// With only the specs in focus, and those that they need.
     pub fn focused(tree: Tree, added: &[String], focus: &Focus, findings: &mut Vec<Finding>) -> Option<Self> {
         let config = Config::load(&tree, findings)?;
-        let mut project =
-            Self::without_specs(tree, config, added, findings)?.with_specs(Layer::Project, focus, findings);
+        let mut project = Self::of(tree, config, added, Some((Layer::Project, focus)), findings)?;
         let mut own = Vec::new();
         let config = project.config.personal(&project.tree, &mut own);
-        let personal =
-            config.and_then(|config| Self::without_specs(project.tree.again(), config, added, &mut own));
-        let is_broken = has_error(&own);
-        project.personal = personal.map(|personal| personal.with_specs(Layer::Local, focus, &mut own).into());
+        let (again, layers) = (project.tree.again(), Some((Layer::Local, focus)));
+        project.personal =
+            config.and_then(|config| Self::of(again, config, added, layers, &mut own)).map(Box::new);
+        let is_broken = project.personal.is_none() && has_error(&own);
         // What holds for both was found twice, the second time perhaps in the wrong config.
         let in_config = |finding: &Finding| finding.spec.is_none().then(|| finding.message.clone());
         let known: HashSet<String> = findings.iter().filter_map(in_config).collect();
@@ -71,30 +70,24 @@ impl Project {
         added: &[String],
         findings: &mut Vec<Finding>,
     ) -> Option<Self> {
-        Some(Self::without_specs(tree, config, added, findings)?.with_specs(
-            Layer::Project,
-            &Focus::All,
-            findings,
-        ))
-    }
-
-    fn with_specs(self, top: Layer, first: &Focus, findings: &mut Vec<Finding>) -> Self {
-        let mut focus = first.clone();
-        loop {
-            let mut faults = Vec::new();
-            let specs = spec::load(&self.tree, &self.config, &self.catalog, top, &focus, &mut faults);
-            let Some(wider) = focus.widened(first, &self.tree, &self.config, &specs) else {
-                findings.append(&mut faults);
-                return Self { specs, ..self };
-            };
-            focus = wider;
-        }
+        Self::of(tree, config, added, Some((Layer::Project, &Focus::All)), findings)
     }
 
     pub fn without_specs(
         tree: Tree,
+        config: Config,
+        added: &[String],
+        findings: &mut Vec<Finding>,
+    ) -> Option<Self> {
+        Self::of(tree, config, added, None, findings)
+    }
+
+    /// `wanted` names the specs to read: those up to a layer, and in a focus.
+    fn of(
+        tree: Tree,
         mut config: Config,
         added: &[String],
+        wanted: Option<(Layer, &Focus)>,
         findings: &mut Vec<Finding>,
     ) -> Option<Self> {
         let catalog = Catalog::load(&tree, findings);
@@ -119,7 +112,10 @@ impl Project {
             let mut faults = Vec::new();
             (Host::new(Target { host, release }, &tree, &config, &catalog, &mut faults), faults)
         };
-        let (hosts, faults): (Vec<_>, Vec<_>) = Vec::from_iter(ids).into_par_iter().map(enable).unzip();
+        let ((specs, mut spec_faults), (hosts, faults)): (_, (Vec<_>, Vec<_>)) = rayon::join(
+            || wanted.map(|(top, focus)| specs(&tree, &config, &catalog, top, focus)).unwrap_or_default(),
+            || Vec::from_iter(ids).into_par_iter().map(enable).unzip(),
+        );
         findings.extend(faults.into_iter().flatten());
         for host in hosts.iter().flatten().filter(|host| catalog.is_own(&host.id)) {
             findings.extend(check::check(&catalog, &templates, &host.id));
@@ -128,6 +124,7 @@ impl Project {
         if has_error(findings) {
             return None;
         }
+        findings.append(&mut spec_faults);
         Some(Self {
             hosts: hosts
                 .into_iter()
@@ -138,9 +135,26 @@ impl Project {
             config,
             catalog,
             templates,
-            specs: Vec::new(),
+            specs,
             personal: None,
         })
+    }
+}
+
+/// The specs in focus and those that they need, and their faults.
+fn specs(
+    tree: &Tree,
+    config: &Config,
+    catalog: &Catalog,
+    top: Layer,
+    first: &Focus,
+) -> (Vec<Spec>, Vec<Finding>) {
+    let mut focus = first.clone();
+    loop {
+        let mut faults = Vec::new();
+        let specs = spec::load(tree, config, catalog, top, &focus, &mut faults);
+        let Some(wider) = focus.widened(first, tree, config, &specs) else { return (specs, faults) };
+        focus = wider;
     }
 }
 

@@ -14,7 +14,9 @@ pub fn find<'a>(map: &'a Map, key: &str) -> Option<&'a Value> {
     if map.len() > 24 {
         map.get(key)
     } else {
-        map.iter().find(|(own, _)| *own == key).map(|(_, value)| value)
+        map.iter()
+            .find(|(own, _)| own.as_bytes().first() == key.as_bytes().first() && *own == key)
+            .map(|(_, value)| value)
     }
 }
 
@@ -132,14 +134,16 @@ pub fn same(a: &Value, b: &Value) -> bool {
 /// Equal, and with the keys of each map in the same order.
 pub fn identical(a: &Value, b: &Value) -> bool {
     match (a, b) {
-        (Value::Object(a), Value::Object(b)) => {
-            a.keys().eq(b.keys()) && a.values().zip(b.values()).all(|(a, b)| identical(a, b))
-        }
+        (Value::Object(a), Value::Object(b)) => identical_maps(a, b),
         (Value::Array(a), Value::Array(b)) => {
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| identical(a, b))
         }
         _ => a == b,
     }
+}
+
+pub fn identical_maps(a: &Map, b: &Map) -> bool {
+    a.keys().eq(b.keys()) && a.values().zip(b.values()).all(|(a, b)| identical(a, b))
 }
 
 /// A number, as an integer where it is whole.

@@ -244,6 +244,10 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
         ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
     }
+    if matches!(cli.verb, Verb::Sync(_) | Verb::Validate(_)) {
+        // This thread then works too, where it would hand each step to another and sleep.
+        let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
+    }
     let (report, is_success) = execute(&cli);
     report.print(is_success);
     if is_success { ExitCode::SUCCESS } else { ExitCode::FAILURE }

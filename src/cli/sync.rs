@@ -160,7 +160,7 @@ fn once(session: &mut Session, args: &Args) -> Option<Verdict> {
     if has_drift && matches!(session.report.style, Style::Github | Style::Sarif) {
         session.report.findings.extend(plan.changes.iter().map(outputs::out_of_date));
     }
-    discard((project, artifacts, plan));
+    discard((project.specs, project.hosts, project.catalog, artifacts, plan), args);
     let verdict = session.verdict(args.strict);
     Some(if has_drift { Verdict::Fail } else { verdict })
 }
@@ -170,9 +170,11 @@ fn read_ledger(project: &Project) -> Fallible<(Ledger, Vec<Finding>)> {
     Ok((Ledger::load(&project.tree, &mut faults)?, faults))
 }
 
-/// Frees large values on another thread, which the end of the process does not wait for.
-fn discard(values: impl Send + 'static) {
-    rayon::spawn(|| drop(values));
+/// The end of the process frees large values far sooner than their destructors would.
+fn discard<T>(values: T, args: &Args) {
+    if !args.watch {
+        std::mem::forget(values);
+    }
 }
 
 /// Plans, and unless this is a preview, applies the plan.
@@ -223,7 +225,7 @@ fn settle(
         session.report.backups(backups.as_ref());
     }
     session.report.data("unchanged", plan.unchanged);
-    discard(ledger);
+    discard(ledger, args);
     Some(plan)
 }
 

@@ -189,7 +189,7 @@ impl Config {
 
     /// Whether sync must leave a path alone.
     pub fn is_unmanaged(&self, path: &ProjectPath) -> bool {
-        self.unmanaged.is_match(path.as_str())
+        !self.unmanaged.is_empty() && self.unmanaged.is_match(path.as_str())
     }
 
     /// The folders that specs are read from.
@@ -200,7 +200,8 @@ impl Config {
     /// Whether a path is one of hostmap's inputs, which no output may replace.
     pub fn is_input(&self, path: &ProjectPath) -> bool {
         let own = [FOLDER, self.layout.folder(), self.file.as_str()].into_iter().chain(local::FILES);
-        own.into_iter().any(|own| path.first().eq_ignore_ascii_case(own))
+        let first = path.first();
+        own.into_iter().any(|own| first.eq_ignore_ascii_case(own))
             || self.sources.values().any(|folder| path.below(folder).is_some())
     }
 }

@@ -110,7 +110,13 @@ impl Serialize for Normal<'_> {
 pub fn tidy(text: &str) -> Cow<'_, str> {
     let text = text.trim_end().trim_start_matches('\n');
     let has_space = |end: usize| text[..end].ends_with(|c: char| c != '\n' && c.is_whitespace());
-    if !memchr::memchr_iter(b'\n', text.as_bytes()).any(has_space) {
+    // Only a line that ends in a control character, a space or no ASCII needs a second look.
+    let is_suspect =
+        |(last, next): (&u8, &u8)| (*next == b'\n') & (*last != b'\n') & (last.cast_signed() <= 32);
+    let pairs = text.as_bytes().iter().zip(text.as_bytes().get(1..).unwrap_or_default());
+    if !pairs.fold(false, |any, pair| any | is_suspect(pair))
+        || !memchr::memchr_iter(b'\n', text.as_bytes()).any(has_space)
+    {
         return text.into();
     }
     text.lines().map(str::trim_end).skip_while(|line| line.is_empty()).collect::<Vec<_>>().join("\n").into()

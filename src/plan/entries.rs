@@ -55,9 +55,7 @@ impl<'a> Draft<'a> {
         match conflict.zip(other_side) {
             // The sides differ in more than our entries, which is for the user to settle.
             Some(((_, finding), theirs)) if theirs != document => return Err(finding.into()),
-            None if value::identical(&document.clone().into(), &old.clone().into()) => {
-                return Ok(());
-            }
+            None if value::identical_maps(&document, &old) => return Ok(()),
             _ => {}
         }
         let edited =

@@ -203,7 +203,8 @@ impl Draft<'_> {
             (source.text, self.backup) = (rest.clone(), Backup::InState);
         }
         let parts = block::split(&source)?;
-        let (present, wanted) = (parts.block.map(meaning::of_text), text.map(meaning::of_text));
+        let wanted = text.map(meaning::of_text);
+        let present = if parts.block == text { wanted.clone() } else { parts.block.map(meaning::of_text) };
         let is_formatted = |(found, text)| format == Format::Markdown && meaning::reads_alike(found, text);
         if let (Some(found), Some(wanted)) = (&present, &wanted)
             && found != wanted

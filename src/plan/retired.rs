@@ -1,6 +1,6 @@
 //! Finds the files at paths that the tables have retired.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use crate::path::ProjectPath;
 use crate::project::Project;
@@ -25,11 +25,22 @@ pub fn find(project: &Project) -> BTreeMap<ProjectPath, Leftover> {
                 .fill(|slot| if slot == "name" { Some(name.to_owned()) } else { host.output(slot) })
                 .ok()
         };
-        // Few projects have the folder, and so most need not try each spec's name in it.
+        // One look into the folder saves trying each spec's name in it.
         let folder =
             fill("\0").and_then(|path| ProjectPath::new(path.split_once('\0')?.0.rsplit_once('/')?.0).ok());
+        let present: Option<(ProjectPath, HashSet<String>)> = folder.map(|folder| {
+            let names =
+                project.tree.children(&folder).iter().map(|child| child.name().to_lowercase()).collect();
+            (folder, names)
+        });
+        let may_exist = |path: &ProjectPath| {
+            present.as_ref().is_none_or(|(folder, names)| {
+                path.below(folder)
+                    .and_then(|rest| rest.split('/').next())
+                    .is_none_or(|name| names.contains(&name.to_lowercase()))
+            })
+        };
         let names: Vec<&str> = match retired.kind {
-            _ if folder.is_some_and(|folder| !project.tree.exists(&folder)) => continue,
             Some(kind) => {
                 project.specs.iter().filter(|spec| spec.kind == kind).map(|spec| spec.name.as_str()).collect()
             }
@@ -39,7 +50,7 @@ pub fn find(project: &Project) -> BTreeMap<ProjectPath, Leftover> {
             .into_iter()
             .filter_map(fill)
             .filter_map(|path| ProjectPath::new(&path).ok())
-            .filter(|path| project.tree.exists(path))
+            .filter(|path| may_exist(path) && project.tree.exists(path))
         {
             for file in
                 if project.tree.is_folder(&path) { project.tree.list(&path).files } else { vec![path] }

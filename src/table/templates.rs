@@ -1,8 +1,9 @@
 //! The minijinja templates: the built-in ones, under those of the project.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::{Arc, RwLock};
 
+use foldhash::HashSet;
 use minijinja::Environment;
 use once_cell::sync::OnceCell;
 
@@ -17,7 +18,7 @@ use crate::{embedded, suggest};
 pub struct Templates {
     environment: OnceCell<Environment<'static>>,
     own: HashMap<String, Source>,
-    variables: RwLock<HashMap<String, Arc<HashSet<String>>>>,
+    variables: RwLock<foldhash::HashMap<String, Arc<HashSet<String>>>>,
 }
 
 impl Templates {
@@ -46,7 +47,7 @@ impl Templates {
         known.or_else(|| {
             let template =
                 self.environment().get_template(name).ok().filter(|_| !self.own.contains_key(name))?;
-            let names = Arc::new(template.undeclared_variables(false));
+            let names = Arc::new(HashSet::from_iter(template.undeclared_variables(false)));
             self.variables.write().ok()?.insert(name.to_owned(), names.clone());
             Some(names)
         })

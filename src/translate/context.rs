@@ -52,6 +52,17 @@ impl<'a> Context<'a> {
         Self { project, host, prepared: Prepared::of(&globals), globals }
     }
 
+    /// The global value that a dotted name starts at, and the keys after it.
+    pub fn global<'n>(&self, name: &'n str) -> Option<(&Value, Option<&'n str>)> {
+        let first = name.as_bytes().first();
+        self.globals.iter().filter(|(own, _)| own.as_bytes().first() == first).find_map(|(own, value)| {
+            match name.strip_prefix(own.as_str())? {
+                "" => Some((value, None)),
+                rest => Some((value, Some(rest.strip_prefix('.')?))),
+            }
+        })
+    }
+
     pub fn spec(&'a self, spec: &'a Spec, record: &Record, findings: &mut Vec<Finding>) -> Vec<Piece<'a>> {
         let mut tally = losses::Tally::default();
         let mut pieces = Vec::new();
@@ -64,7 +75,10 @@ impl<'a> Context<'a> {
             if !route.extra {
                 tally.add(&mut run, &made);
             }
-            pieces.extend(made.unwrap_or_default());
+            match made {
+                Ok(first) if pieces.is_empty() => pieces = first,
+                more => pieces.extend(more.unwrap_or_default()),
+            }
             own.append(&mut run.findings);
         }
         if let Some(reason) = tally.left_out(self.host, spec, record) {

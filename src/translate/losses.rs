@@ -60,7 +60,8 @@ impl<'a> Tally<'a> {
     }
 
     pub fn left_out(&self, host: &Host, spec: &Spec, record: &Record) -> Option<LeftOut> {
-        let has_routes = host.table.routes.values().any(|route| route.kind == Some(spec.kind));
+        let has_routes =
+            self.reached || host.table.routes.values().any(|route| route.kind == Some(spec.kind));
         let scope = if host.scope == Scope::User && has_routes { " in the user scope" } else { "" };
         let (host, kinds) = (&host.id, spec.kind.plural());
         let is_disabled = PORTABLE.field(spec.kind, "disabled").is_some()

@@ -72,9 +72,8 @@ impl<'a, 'r> Run<'a, 'r> {
     pub fn get(&self, name: &str) -> Option<&Value> {
         let local = self.locals.iter().rev().find_map(|locals| value::find(locals, name));
         let global = || {
-            let mut keys = name.split(['.']);
-            let top = value::find(&self.context.globals, keys.next()?)?;
-            keys.try_fold(top, |value, key| value.get(key))
+            let (top, rest) = self.context.global(name)?;
+            rest.into_iter().flat_map(|rest| rest.split('.')).try_fold(top, |value, key| value.get(key))
         };
         local.or_else(global).or_else(|| self.record.get(name)).filter(|value| !value.is_null())
     }

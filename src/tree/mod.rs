@@ -7,6 +7,7 @@ pub mod ignored;
 mod snapshot;
 mod store;
 
+use std::cell::RefCell;
 use std::io::{ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -269,12 +270,12 @@ impl Tree {
     /// Whether a file that is no link has so many bytes, and they pass a test. It costs less than a read, and
     /// says no wherever a read might have more to tell.
     pub fn holds(&self, path: &ProjectPath, length: usize, test: impl FnOnce(&[u8]) -> bool) -> bool {
-        let mut bytes = vec![0; length + 1];
-        length > 0
-            && self
-                .unresolved(path)
-                .is_some_and(|file| self.store.peek(&file, &mut bytes).ok() == Some(length))
-            && test(&bytes[..length])
+        thread_local!(static BUFFER: RefCell<Vec<u8>> = RefCell::default());
+        let Some(file) = self.unresolved(path).filter(|_| length > 0) else { return false };
+        BUFFER.with_borrow_mut(|bytes| {
+            bytes.resize(bytes.len().max(length + 1), 0);
+            self.store.peek(&file, &mut bytes[..=length]).ok() == Some(length) && test(&bytes[..length])
+        })
     }
 
     /// Where a file is unless it is a link itself, which opening it tells.
