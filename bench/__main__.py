@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import refusals
 import workload
 
 SCENARIOS = ["First sync", "Sync with nothing to do", "Sync after one edit", "`--check` in a fresh clone"]
@@ -34,26 +35,26 @@ class Tool:
     runs: int
 
 
-def once(command: list[str], folder: Path) -> Cost:
+def once(command: list[str], folder: Path, code: int) -> Cost:
     """GNU time gives the peak memory, since a child of this process would inherit its own."""
     with tempfile.NamedTemporaryFile("r") as peak, tempfile.TemporaryFile() as said:
         environment = {"PATH": os.environ["PATH"], "HOME": str(folder.parent)}
-        timed = ["time", "--format=%M", f"--output={peak.name}", *command]
+        timed = ["time", "--quiet", "--format=%M", f"--output={peak.name}", *command]
         started = time.perf_counter()
         ended = subprocess.run(timed, cwd=folder, env=environment, stdout=said, stderr=said, check=False)
         seconds = time.perf_counter() - started
-        if ended.returncode != 0:
+        if ended.returncode != code:
             said.seek(0)
-            raise SystemExit(f"{command} failed:\n{said.read()[-2000:].decode(errors='replace')}")
+            raise SystemExit(f"{command} exited {ended.returncode}:\n{said.read()[-2000:].decode(errors='replace')}")
         return Cost(seconds, int(peak.read()) / 1024)
 
 
-def median(runs: int, command: list[str], prepare: Callable[[], Path]) -> Cost:
+def median(runs: int, command: list[str], prepare: Callable[[], Path], code: int = 0) -> Cost:
     costs = []
     for _ in range(runs):
         folder = prepare()
         os.sync()
-        costs.append(once(command, folder))
+        costs.append(once(command, folder, code))
     return Cost(statistics.median(cost.seconds for cost in costs), max(cost.mebibytes for cost in costs))
 
 
@@ -108,11 +109,17 @@ def report(hostmap: str, ours: Tool, peer: Tool | None, work: Path, count: int) 
         print(f"| {name} | {cost} | | |", flush=True)
 
 
+def refusal(hostmap: str, project: Path, files: dict[str, str], runs: int) -> Cost:
+    for path, text in files.items():
+        workload.write(project / path, None, text)
+    return median(runs, ["sh", "-c", 'ulimit -v 262144; exec "$0" sync', hostmap], lambda: project, code=1)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)
     parser.add_argument("hostmap", type=Path, help="a release build")
     parser.add_argument("--rulesync", type=Path, help="the peer's program; without it, only hostmap is timed")
-    parser.add_argument("--sizes", type=int, nargs="+", default=[50, 500, 5000])
+    parser.add_argument("--sizes", type=int, nargs="*", default=[50, 500, 5000])
     parser.add_argument("--runs", type=int, default=7)
     parser.add_argument("--peer-runs", type=int, default=1)
     given = parser.parse_args()
@@ -123,6 +130,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as work:
         for count in given.sizes:
             report(hostmap, ours, peer, Path(work), count)
+        print("\n| Refusal, under a cap of 256 MiB | hostmap |\n|---|---|")
+        for name, files in refusals.projects():
+            print(f"| {name} | {refusal(hostmap, fresh(Path(work)), files, given.runs)} |", flush=True)
 
 
 main()

@@ -220,17 +220,19 @@ mod tests {
 
     #[test]
     fn nothing_leaves_the_project_or_enters_git() {
-        for text in ["../x", "a/../../x", "/etc", "C:\\x", "~/x", "a\\..\\..\\b"] {
+        for text in ["../x", "a/../../x", "/etc", "C:\\x", "~/x", "..", "a/..", "a\\..\\..\\b"] {
             assert_eq!(ProjectPath::new(text), Err(PathError::Outside), "{text}");
         }
-        for text in [".git/hooks", "a/.GIT/b", ".git./x", "GIT~1/config"] {
+        for text in [".git", ".git/hooks", "a/.GIT/b", ".git./x", "GIT~1/config"] {
             assert_eq!(ProjectPath::new(text), Err(PathError::Git), "{text}");
         }
     }
 
     #[test]
     fn separators_become_slashes() {
-        assert_eq!(ProjectPath::new(".\\apps\\web/").unwrap().as_str(), "apps/web");
+        for text in [".\\apps\\web/", "./apps/web", "apps//web", "apps/web/", "apps/./web", "apps/web"] {
+            assert_eq!(ProjectPath::new(text).unwrap().as_str(), "apps/web", "{text}");
+        }
     }
 
     #[test]

@@ -13,7 +13,7 @@ use crate::report::{Style, Tone, columns, count, paint, printable};
 use crate::spec::{Kind, Spec};
 use crate::table::Host;
 use crate::translate::fate::{self, Fate, Status};
-use crate::translate::{self, Artifact, Gate};
+use crate::translate::{self, Artifact};
 
 const EXAMPLES: &str = "Examples:
   hostmap compare HOST OTHER        by kind and field; neither need be configured
@@ -88,12 +88,7 @@ fn is_whole(status: Status) -> bool {
 /// Those of each spec on the project's one host. Refusals are accepted, so that they hide no other field's fate.
 fn fates(project: &Project) -> Vec<Vec<Fate>> {
     let mut findings = Vec::new();
-    let artifacts = translate::translate(
-        project,
-        &project.specs.iter().collect::<Vec<_>>(),
-        &Gate::new(project, true),
-        &mut findings,
-    );
+    let artifacts = translate::all(project, true, &mut findings);
     let mut by_spec: HashMap<&str, (Vec<&Artifact>, Vec<&Finding>)> = HashMap::new();
     for (artifact, spec) in
         artifacts.iter().flat_map(|artifact| artifact.specs.iter().map(move |spec| (artifact, spec)))

@@ -13,7 +13,7 @@ use crate::project::{self, Project};
 use crate::report::count;
 use crate::spec::Spec;
 use crate::table::{Catalog, HostId};
-use crate::translate::{self, Artifact, Content, Gate};
+use crate::translate::{self, Artifact, Content};
 use crate::tree::Tree;
 
 type Hosts = IndexSet<HostId>;
@@ -155,12 +155,7 @@ fn artifacts(
     args: &Args,
     findings: &mut Vec<Finding>,
 ) -> Vec<Artifact> {
-    let mut artifacts = translate::translate(
-        project,
-        &project.specs.iter().collect::<Vec<_>>(),
-        &Gate::new(project, args.allow_lossy),
-        findings,
-    );
+    let mut artifacts = translate::all(project, args.allow_lossy, findings);
     // There are no specs to edit, and no config to add to.
     for finding in findings.iter_mut().filter(|finding| finding.code == Code::LiteralSecret) {
         finding.effect = Some("it stays there, and the new files read it from the environment".to_owned());

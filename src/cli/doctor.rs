@@ -74,7 +74,7 @@ pub fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     for host in &project.hosts {
         let version =
             installed.iter().find(|(other, ..)| other.id == host.id).map(|(_, version, _)| version.clone());
-        let checked = host.table.checked.release.as_ref().and_then(value::text);
+        let checked = host.table.checked.release();
         let steps = Vec::from_iter(doctor::trust_steps(host, &survey));
         let [found, known] = [&version, &checked].map(|text| printable(text.as_deref().unwrap_or("-")));
         rows.push([host.id.to_string(), found, known, printable(steps.first().map_or("", String::as_str))]);

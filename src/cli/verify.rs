@@ -19,7 +19,7 @@ use crate::runtime::{Runtime, process, sandbox};
 use crate::spec::{Kind, Spec};
 use crate::table::{Host, Release, Target};
 use crate::translate::Artifact;
-use crate::value::{self, Value};
+use crate::value::Value;
 
 const WORDS: [&str; 3] = ["loaded", "not loaded", "not checkable"];
 
@@ -158,7 +158,7 @@ fn hear<'a>(
 
 /// Prints one host's part of the report, and gives the same as JSON.
 fn show(report: &mut Report, host: &Host, hearing: &Fallible<Hearing>) -> Value {
-    let checked = host.table.checked.release.as_ref().and_then(value::text);
+    let checked = host.table.checked.release();
     let Hearing { version, answers, trust } = match hearing {
         Ok(hearing) => hearing,
         Err(fault) => {
@@ -212,7 +212,7 @@ fn label(spec: &Spec) -> String {
 
 /// The installed version, beside the release that the table was checked against.
 pub fn heading(host: &Host, version: Option<&str>) -> String {
-    let checked = host.table.checked.release.as_ref().and_then(value::text);
+    let checked = host.table.checked.release();
     let checked =
         checked.map(|release| format!(" (its table was checked against {release})")).unwrap_or_default();
     printable(&format!("{} {}{checked}", host.id, version.unwrap_or("of unknown version")))

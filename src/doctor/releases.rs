@@ -6,7 +6,6 @@ use crate::finding::{Code, Finding};
 use crate::project::Project;
 use crate::runtime::Runtime;
 use crate::table::{Host, Release};
-use crate::value;
 
 /// The version of each host of the project that is installed, and a finding if its table does not cover it.
 pub fn installed(project: &Project) -> Vec<(&Host, String, Option<Finding>)> {
@@ -36,7 +35,7 @@ fn mismatch(host: &Host, found: &Release, version: &str) -> Option<Finding> {
                 .help(format!("upgrade it, or put `{id}@{version}` under `targets`")),
         );
     }
-    let checked = host.table.checked.release.as_ref().and_then(value::text)?;
+    let checked = host.table.checked.release()?;
     (*found > Release::parse(&checked)?).then(|| {
         Finding::warning(
             Code::HostRelease,

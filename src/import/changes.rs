@@ -79,9 +79,7 @@ pub fn config_change(project: &Project, hosts: &IndexSet<&HostId>) -> Fallible<O
         return Ok(new.filter(|_| is_wanted && project.config.layout == config::Layout::Native));
     };
     let (source, listed) = (&project.config.source, project.config.target_names());
-    let is_listed = |host: &HostId| {
-        listed.iter().any(|name| project.catalog.expand(name).is_some_and(|hosts| hosts.contains(host)))
-    };
+    let is_listed = |host: &HostId| listed.iter().any(|name| project.catalog.stands_for(name, host));
     let added: Vec<String> = hosts.iter().filter(|host| !is_listed(host)).map(ToString::to_string).collect();
     if added.is_empty() || (project.tree.home().is_some() && project.config.targets.is_none()) {
         return Ok(None);

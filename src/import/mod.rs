@@ -39,7 +39,7 @@ use crate::progress::{self, Stage};
 use crate::project::Project;
 use crate::spec::Spec;
 use crate::table::Host;
-use crate::translate::{self, Artifact, Gate};
+use crate::translate::{self, Artifact};
 
 const HAS_SECRET: &str = "it holds what looks like a credential";
 const NO_FORM: &str = "specs have no form for some of it, so that stays yours";
@@ -88,8 +88,7 @@ struct Importer<'a> {
 }
 
 pub fn import(project: &Project, hosts: &[&Host], ledger: &Ledger, purpose: Purpose) -> Outcome {
-    let specs: Vec<&Spec> = project.specs.iter().collect();
-    let artifacts = translate::translate(project, &specs, &Gate::new(project, true), &mut Vec::new());
+    let artifacts = translate::all(project, true, &mut Vec::new());
     let mut importer = Importer {
         project,
         ledger,

@@ -18,8 +18,7 @@ use crate::translate::{self, Artifact, Gate};
 pub fn all(project: &Project, allow_lossy: bool, findings: &mut Vec<Finding>) -> Vec<Artifact> {
     let is_users = project.tree.home().is_some();
     let base = if is_users { project.seen() } else { project };
-    let specs: Vec<_> = base.specs.iter().collect();
-    let mut artifacts = translate::translate(base, &specs, &Gate::new(base, allow_lossy), findings);
+    let mut artifacts = translate::all(base, allow_lossy, findings);
     if is_users {
         artifacts.iter_mut().for_each(|artifact| artifact.is_private = true);
         return artifacts;

@@ -7,7 +7,7 @@ use super::{Host, Route, Row, Shape};
 use crate::portable::{Loss, PORTABLE};
 use crate::spec::Kind;
 use crate::translate::{Effect, restates};
-use crate::value::{self, Map, Value};
+use crate::value::{Map, Value};
 
 /// `keys` is the table as it is written, after its patches.
 pub fn describe(host: &Host, keys: &Map) -> Value {
@@ -23,7 +23,7 @@ pub fn describe(host: &Host, keys: &Map) -> Value {
         "host": host.id,
         "title": table.title.as_deref().unwrap_or(host.id.as_str()),
         "aliases": table.aliases,
-        "release": table.checked.release.as_ref().and_then(value::text),
+        "release": table.checked.release(),
         "against": table.checked.against,
         "kinds": kinds,
         "outputs": outputs,

@@ -50,10 +50,7 @@ impl Host {
         let table = Arc::new(catalog.table(&target).map_err(|faults| findings.extend(faults)).ok()?);
         let Target { host: id, release } = target;
         let mut given = Map::new();
-        let meant_for_us = config
-            .outputs
-            .iter()
-            .filter(|(name, _)| catalog.expand(name).is_some_and(|hosts| hosts.contains(&id)));
+        let meant_for_us = config.outputs.iter().filter(|(name, _)| catalog.stands_for(name, &id));
         for (name, (key, value)) in
             meant_for_us.flat_map(|(name, keys)| keys.iter().map(move |pair| (name, pair)))
         {

@@ -31,7 +31,7 @@ pub use self::templates::{Templates, shell_quote};
 pub use self::words::{Fit, Patterns, Words};
 use crate::pattern::Pattern;
 use crate::spec::Kind;
-use crate::value::{Index, Value};
+use crate::value::{self, Index, Value};
 
 /// The version of the language that this build reads.
 pub const FORMAT: u64 = 1;
@@ -93,8 +93,15 @@ pub struct Table {
 
 #[derive(Debug, Default, Deserialize)]
 pub struct Checked {
-    pub release: Option<Value>,
+    /// YAML may have read it as a number.
+    release: Option<Value>,
     pub against: Option<String>,
+}
+
+impl Checked {
+    pub fn release(&self) -> Option<String> {
+        self.release.as_ref().and_then(value::text)
+    }
 }
 
 /// A file of another host's that this one loads too.

@@ -50,6 +50,11 @@ use crate::spec::{Kind, Layer, Spec};
 use crate::table::{Host, HostId, Route};
 use crate::value::Map;
 
+/// The artifacts of all the project's specs.
+pub fn all(project: &Project, allow_lossy: bool, findings: &mut Vec<Finding>) -> Vec<Artifact> {
+    translate(project, &Vec::from_iter(&project.specs), &Gate::new(project, allow_lossy), findings)
+}
+
 /// The artifacts of `specs` for every host of the project, in order of path.
 pub fn translate(
     project: &Project,

@@ -124,7 +124,7 @@ impl Record {
             }
             Kind::Ignore => {
                 let text = spec::text_for(&spec.body, &|name| {
-                    context.project.catalog.expand(name).is_some_and(|hosts| hosts.contains(&context.host.id))
+                    context.project.catalog.stands_for(name, &context.host.id)
                 });
                 let (rules, negations) =
                     permissions::of_patterns(&prose::fenced_contents(&text).unwrap_or(text));

@@ -21,7 +21,9 @@ fn status_names_each_kind_of_drift_and_exits_0() {
     let project = Project::synced();
     project.run("status").succeeds().says("4 files up to date").never_says("\u{1b}");
     project.run("status --color always").succeeds().says("\u{1b}[");
-    project.append("CLAUDE.md", "Mine.\n").remove(".hostmap/agents").rule("new", "", "New.");
+    project.remove(".hostmap/agents").rule("new", "", "New.");
+    project.run("status").succeeds().says("run `hostmap sync`");
+    project.append("CLAUDE.md", "Mine.\n").run("status").succeeds().never_says("run `hostmap sync`");
     let report = project.run_without_writes("status --json").succeeds().json();
     let drift: Vec<String> = report["drift"]
         .as_array()

@@ -265,6 +265,7 @@ fn a_named_pipe_is_named_wherever_it_stands_and_never_waited_for() {
         ".hostmap/hostmap.lock",
         ".hostmap/.state/lock",
         "hostmap.local.yaml",
+        ".claude/agents/reviewer.md",
     ] {
         let project = Project::synced();
         project.write(path, "").remove(path);

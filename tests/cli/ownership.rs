@@ -219,3 +219,20 @@ fn several_syncs_at_once_give_the_result_of_one() {
         assert_eq!(project.read(LOCK), alone.read(LOCK));
     }
 }
+
+#[test]
+fn no_edit_is_missed_whatever_its_place_and_size_and_the_time_of_the_file() {
+    let project = Project::synced();
+    let (time, written) = (project.age(AGENT), project.bytes(AGENT));
+    let changed_at = |at: usize| [&written[..at], b"?", &written[at + 1..]].concat();
+    let last = written.len() - 1;
+    let edits = [0, 12, last - 1, last].map(changed_at);
+    for edit in
+        edits.into_iter().chain([[&written[..], b"?"].concat(), written[..last - 1].to_vec(), Vec::new()])
+    {
+        project.write(AGENT, &edit);
+        std::fs::File::options().append(true).open(project.path(AGENT)).unwrap().set_modified(time).unwrap();
+        project.run("sync --check").fails().says(AGENT);
+    }
+    project.write(AGENT, written).run("sync --check").succeeds();
+}

@@ -96,3 +96,14 @@ fn field_case_23_paths_are_written_with_forward_slashes() {
         project.assert_lacks(LOCK, "\\");
     }
 }
+
+#[test]
+fn specs_may_share_a_file_that_is_named_after_them_only_if_they_agree() {
+    let project = Project::new("claude");
+    let table = "routes: { rule: { slots: { name: { set: all } } } }\n";
+    project.write(".hostmap/mappings/claude.yaml", table).rule("a", "", "Same.").rule("b", "", "Same.");
+    project.run("sync").succeeds();
+    project.assert_holds(".claude/rules/all.md", "Same.");
+    project.run("why .claude/rules/all.md").succeeds().says("rules/a.md").says("rules/b.md");
+    project.rule("b", "", "Other.").run("sync").fails().says("both lead to `.claude/rules/all.md`");
+}

@@ -394,3 +394,13 @@ fn a_patch_to_a_route_that_an_older_release_lacks_holds_for_the_newest_and_is_le
         assert_eq!(project.exists("moved/a/SKILL.md"), is_written);
     }
 }
+
+#[test]
+fn a_table_does_not_take_its_parents_title_or_evidence() {
+    let project = Project::new("claude");
+    project.write(".hostmap/mappings/near.yaml", "format: 1\nextends: gemini\n");
+    let listed = project.run("table list").succeeds().stdout;
+    let row = |host: &str| listed.lines().find(|line| line.starts_with(host)).unwrap().to_owned();
+    assert!(row("gemini").contains("Gemini CLI") && row("gemini").contains("real-host"));
+    assert!(!row("near").contains("Gemini CLI") && !row("near").contains("real-host"), "{listed}");
+}

@@ -128,7 +128,9 @@ fn quiet_still_says_why_a_command_fails() {
     let project = Project::synced();
     project.instructions("Changed.").run("-q sync --check").fails().says("out of date");
     project.rule("rare", "alwaysApply: false\n", "Seldom.").run("-q sync --strict").fails().says("rare.md");
-    project.append("CLAUDE.md", "Mine.\n").run("-q sync").fails().says("CLAUDE.md");
+    project.rule("rarer", "alwaysApply: false\n", "Hardly ever.").append("CLAUDE.md", "Mine.\n");
+    project.run("sync").fails().says("rarer.md");
+    project.run("-q sync").fails().says("CLAUDE.md").never_says("rarer.md");
 }
 
 #[test]

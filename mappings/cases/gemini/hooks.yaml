@@ -123,6 +123,21 @@
       .gemini/hooks/check.sh: echo gemini
       .gemini/settings.json: { has: [$GEMINI_PROJECT_DIR, /.gemini/hooks/check.sh, "say 'good bye'"], lacks: [CLAUDE] }
 
+- name: inside quotes the project's variable has braces, since Gemini would add quotes of its own
+  given:
+    .hostmap/hooks/a.yaml: |
+      on: stop
+      command: sh "$CLAUDE_PROJECT_DIR"/a.sh "$CLAUDE_PROJECT_DIR/b" $CLAUDE_PROJECT_DIR/c
+  expect:
+    files:
+      .gemini/settings.json:
+        fields:
+          hooks:
+            AfterAgent:
+              - hooks:
+                  - type: command
+                    command: sh "${GEMINI_PROJECT_DIR}"/a.sh "${GEMINI_PROJECT_DIR}/b" $GEMINI_PROJECT_DIR/c
+
 - name: disabled hooks and hooks that are not commands are left out
   given:
     .hostmap/hooks/a.yaml: "{ on: stop, command: run, disabled: true }"

@@ -9,7 +9,7 @@ use crate::plan::{Action, merge_into_empty};
 use crate::project::Project;
 use crate::report::printable;
 use crate::table::{Catalog, Host, Target, diff};
-use crate::translate::{self, Content, Gate};
+use crate::translate::{self, Content};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -78,12 +78,7 @@ fn outputs(
         &project.catalog,
         &mut session.report.findings,
     )?];
-    let artifacts = translate::translate(
-        project,
-        &project.specs.iter().collect::<Vec<_>>(),
-        &Gate::new(project, true),
-        &mut Vec::new(),
-    );
+    let artifacts = translate::all(project, true, &mut Vec::new());
     let text = |content: Content| match content {
         Content::Text { text, .. } => text.to_string(),
         Content::Block { text, .. } => text.to_string(),

@@ -114,7 +114,7 @@ fn is_plain(text: &str) -> bool {
         && !text.ends_with(|c: char| c.is_whitespace() || c == ':')
         && !has_escapes(text)
         && !memchr::memchr3_iter(b':', b'#', b'-', text.as_bytes()).any(is_mark)
-        && !(text.len() <= 5 && WORDS.iter().any(|word| text.eq_ignore_ascii_case(word)))
+        && !WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
 /// A JSON string is a YAML string. `---` is escaped since some hosts end frontmatter at any they see.

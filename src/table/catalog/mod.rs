@@ -133,6 +133,11 @@ impl Catalog {
         members.iter().map(|member| self.named(member).map(|(name, _)| HostId::new(name))).collect()
     }
 
+    /// Whether a name, an alias or a group stands for this host, among any others.
+    pub fn stands_for(&self, name: &str, host: &HostId) -> bool {
+        self.expand(name).is_some_and(|hosts| hosts.contains(host))
+    }
+
     /// A map by host, under each host's own name. A host's own key wins over its group's.
     pub fn rekey(&self, by_host: &Map) -> Map {
         let mut rekeyed = Map::new();

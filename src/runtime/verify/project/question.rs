@@ -261,9 +261,7 @@ impl<'a> Inquiry<'a> {
             _ => None,
         });
         let ignored = if spec.kind == Kind::Ignore {
-            let is_reader = |name: &str| {
-                self.project.catalog.expand(name).is_some_and(|hosts| hosts.contains(&self.host.id))
-            };
+            let is_reader = |name: &str| self.project.catalog.stands_for(name, &self.host.id);
             let text = spec::text_for(&spec.body, &is_reader);
             samples::ignored(&prose::fenced_contents(&text).unwrap_or(text))
         } else {

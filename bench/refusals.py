@@ -1,0 +1,37 @@
+"""Projects that each pass one limit of docs/limits.md."""
+
+from collections.abc import Iterator
+
+BASE = {"hostmap.yaml": "targets: [claude, codex]\n", ".hostmap/mcps/db.yaml": "command: db\n"}
+SERVER = ".hostmap/mcps/a.yaml"
+
+
+def with_template(text: str) -> dict[str, str]:
+    return {
+        ".hostmap/rules/a.md": "A.\n",
+        ".hostmap/mappings/claude.yaml": "routes: { rule: { template: own.md } }\n",
+        ".hostmap/templates/own.md": text,
+    }
+
+
+def projects() -> Iterator[tuple[str, dict[str, str]]]:
+    """What is too much, and the project's files."""
+    aliases = "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}, *a{n - 1}]\n" for n in range(1, 30))
+    cases = {
+        "A spec over 16 MiB": {".hostmap/rules/a.md": "a" * ((16 << 20) + 1)},
+        "100,001 specs": {f".hostmap/rules/{number}.md": "" for number in range(100_001)},
+        "YAML 100,000 deep": {SERVER: f"command: x\nargs: {'[' * 100_000}1{']' * 100_000}\n"},
+        "JSON 100,000 deep": {".mcp.json": '{"a":' * 100_000 + "1" + "}" * 100_000},
+        "TOML 100,000 deep": {".codex/config.toml": f"a = {'[' * 100_000}1{']' * 100_000}\n"},
+        "Two million values": {SERVER: f"command: x\nargs: [{'a,' * 2_000_000}]\n"},
+        "Aliases that triple 29 times": {SERVER: f"command: x\na0: &a0 x\n{aliases}"},
+        "A template that never ends": with_template(
+            "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
+        ),
+        "A template that only grows": with_template("{% for a in range(99999) %}{{ 'a' * 9999999 }}{% endfor %}"),
+        "A template with slow steps": with_template(
+            "{% set s = 'a' * 9999999 %}{% for a in range(9999) %}{% set t = s | replace('a', 'b') %}{% endfor %}"
+        ),
+    }
+    for name, files in cases.items():
+        yield name, BASE | files
