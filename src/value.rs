@@ -135,9 +135,6 @@ pub fn same(a: &Value, b: &Value) -> bool {
 pub fn identical(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Object(a), Value::Object(b)) => identical_maps(a, b),
-        (Value::Array(a), Value::Array(b)) => {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| identical(a, b))
-        }
         _ => a == b,
     }
 }

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::engine::{Fault, sandbox};
 use super::jail::{self, Job};
-use crate::value::{self, Map, Value};
+use crate::value::{Map, Value};
 
 static SANDBOX: Lazy<Environment<'static>> = Lazy::new(sandbox);
 
@@ -98,6 +98,15 @@ struct Verdict {
     holds: bool,
 }
 
+/// Whether an expression could tell a value from an equal one, by the order of some keys.
+fn has_order(value: &Value) -> bool {
+    match value {
+        Value::Object(map) => map.len() > 1 || map.values().any(has_order),
+        Value::Array(items) => items.iter().any(has_order),
+        _ => false,
+    }
+}
+
 impl Expression {
     pub fn holds<'a>(&self, value_of: impl Fn(&str) -> Option<&'a Value>) -> Result<bool, Fault> {
         self.holds_with(&Prepared::default(), value_of)
@@ -111,17 +120,16 @@ impl Expression {
     ) -> Result<bool, Fault> {
         let varying = self.variables.iter().filter(|name| prepared.cell(name).is_none());
         let given: SmallVec<[Option<&Value>; 4]> = varying.map(|name| value_of(name)).collect();
-        let is_same = |(old, new): (&Option<Value>, &Option<&Value>)| match (old, new) {
-            (Some(old), Some(new)) => value::identical(old, new),
-            _ => old.is_none() && new.is_none(),
+        let fits = |known: &&Verdict| {
+            known.prepared == prepared.id && known.given.iter().map(Option::as_ref).eq(given.iter().copied())
         };
-        let fits =
-            |known: &&Verdict| known.prepared == prepared.id && known.given.iter().zip(&given).all(is_same);
         if let Some(known) = self.verdicts.iter().map_while(OnceCell::get).map(Box::as_ref).find(fits) {
             return Ok(known.holds);
         }
         let holds = self.evaluate(prepared, value_of)?.is_true();
-        if let Some(free) = self.verdicts.iter().find(|cell| cell.get().is_none()) {
+        if let Some(free) = self.verdicts.iter().find(|cell| cell.get().is_none())
+            && !given.iter().flatten().any(|value| has_order(value))
+        {
             let given = given.iter().map(|value| value.cloned()).collect();
             let _ = free.set(Verdict { prepared: prepared.id, given, holds }.into());
         }
