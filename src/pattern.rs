@@ -5,8 +5,11 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
+use smallvec::{SmallVec, smallvec};
 
 pub type Bindings = IndexMap<String, String>;
+/// Each placeholder, and the text that it takes.
+pub type Spans<'a> = SmallVec<[(&'a str, &'a str); 3]>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(from = "String")]
@@ -76,9 +79,18 @@ impl Pattern {
 
     /// Reads the placeholders out of `text`. Each takes the shortest non-empty value that `allows`.
     pub fn bind(&self, text: &str, allows: &dyn Fn(&str, &str) -> bool) -> Option<Bindings> {
-        let mut bindings = bind(&self.0, text, allows)?;
-        bindings.reverse();
-        Some(bindings)
+        Some(
+            self.spans(text, allows)?
+                .iter()
+                .rev()
+                .map(|(name, value)| ((*name).into(), (*value).into()))
+                .collect(),
+        )
+    }
+
+    /// Like [`Self::bind`], without copies, and the last first.
+    pub fn spans<'a>(&'a self, text: &'a str, allows: &dyn Fn(&str, &str) -> bool) -> Option<Spans<'a>> {
+        bind(&self.0, text, allows)
     }
 
     /// Like [`Self::bind`] for the start of `text`, giving the length that it takes too.
@@ -126,9 +138,12 @@ impl Pattern {
     }
 }
 
-fn bind(parts: &[Part], text: &str, allows: &dyn Fn(&str, &str) -> bool) -> Option<Bindings> {
+fn bind<'a>(parts: &'a [Part], text: &'a str, allows: &dyn Fn(&str, &str) -> bool) -> Option<Spans<'a>> {
     match parts {
-        [] => text.is_empty().then(Bindings::new),
+        [] => text.is_empty().then(Spans::new),
+        [Part::Slot(name)] => {
+            (!text.is_empty() && allows(name, text)).then(|| smallvec![(name.as_str(), text)])
+        }
         [Part::Text(literal), rest @ ..] => bind(rest, text.strip_prefix(literal.as_str())?, allows),
         [.., Part::Text(last)] if !text.ends_with(last.as_str()) => None,
         [Part::Slot(name), rest @ ..] => {
@@ -143,9 +158,12 @@ fn bind(parts: &[Part], text: &str, allows: &dyn Fn(&str, &str) -> bool) -> Opti
             let mut ends = (1..=text.len()).filter(can_end);
             ends.find_map(|end| {
                 let (value, after) = text.split_at(end);
-                let mut bindings = bind(rest, after, allows).filter(|_| allows(name, value))?;
-                let earlier = bindings.insert(name.clone(), value.to_owned());
-                earlier.is_none_or(|earlier| earlier == value).then_some(bindings)
+                let mut spans = bind(rest, after, allows).filter(|_| allows(name, value))?;
+                let is_consistent = spans.iter().all(|(later, text)| later != name || *text == value);
+                if spans.iter().all(|(later, _)| later != name) {
+                    spans.push((name, value));
+                }
+                is_consistent.then_some(spans)
             })
         }
     }

@@ -250,6 +250,8 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     }
     let (report, is_success) = execute(&cli);
     report.print(is_success);
+    // It may hold many thousands of findings, and the process is about to end.
+    std::mem::forget(report);
     if is_success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 

@@ -17,7 +17,7 @@ use crate::report::{self, Detail, Style, count};
 use crate::spec::Focus;
 use crate::table::HostId;
 use crate::translate::Artifact;
-use crate::tree::Revision;
+use crate::tree::{Revision, Tree};
 use crate::value::Value;
 use crate::watch::Watch;
 
@@ -128,20 +128,27 @@ fn once(session: &mut Session, args: &Args) -> Option<Verdict> {
     let _progress = session.progress();
     let tree = session.check(session.tree())?;
     let turn = session.turn(&tree, args.writes())?;
-    let project = match args.against {
-        Some(revision) => match check::project_at(session, revision, &args.targets)? {
-            Some(project) => project,
-            None => return Some(Verdict::Pass),
-        },
-        None => session.load(tree, &args.targets, &Focus::All)?,
+    let (project, ledger) = match args.against {
+        Some(revision) => {
+            let Some(project) = check::project_at(session, revision, &args.targets)? else {
+                return Some(Verdict::Pass);
+            };
+            let ledger = read_ledger(&project.tree);
+            (project, ledger)
+        }
+        None => {
+            let again = tree.again();
+            let (project, ledger) =
+                rayon::join(|| session.load(tree, &args.targets, &Focus::All), || read_ledger(&again));
+            (project?, ledger)
+        }
     };
     let findings = &mut session.report.findings;
     let selection = args.selection(project.seen(), findings);
     // In git's copy there is nothing to lose, so an edit is one more difference.
     let on_conflict = OnConflict::from_flags(args.force || args.against.is_some(), args.keep_edits);
     let options = Options { selection, ..Options::new(on_conflict, findings) };
-    let (mut artifacts, ledger) =
-        rayon::join(|| outputs::all(&project, args.allow_lossy, findings), || read_ledger(&project));
+    let mut artifacts = outputs::all(&project, args.allow_lossy, findings);
     let is_invalid = |finding: &Finding| finding.level == Level::Error && finding.code != Code::Unsupported;
     findings.retain(|finding| {
         is_invalid(finding) || finding.host.as_ref().is_none_or(|host| options.selection.has(host))
@@ -165,9 +172,9 @@ fn once(session: &mut Session, args: &Args) -> Option<Verdict> {
     Some(if has_drift { Verdict::Fail } else { verdict })
 }
 
-fn read_ledger(project: &Project) -> Fallible<(Ledger, Vec<Finding>)> {
+fn read_ledger(tree: &Tree) -> Fallible<(Ledger, Vec<Finding>)> {
     let mut faults = Vec::new();
-    Ok((Ledger::load(&project.tree, &mut faults)?, faults))
+    Ok((Ledger::load(tree, &mut faults)?, faults))
 }
 
 /// The end of the process frees large values far sooner than their destructors would.
@@ -194,7 +201,7 @@ fn settle(
     let mut plan = plan::plan(project, artifacts, &ledger, options);
     if writer.is_none() && args.writes() && !has_error(&plan.findings) {
         writer = Some(session.check(Writer::locked(tree, None))?);
-        let now = session.check(read_ledger(project))?;
+        let now = session.check(read_ledger(tree))?;
         // Another first sync was quicker.
         if now.0 != ledger {
             (ledger, faults) = now;
@@ -216,11 +223,19 @@ fn settle(
         report.say("Nothing was written.");
         return None;
     }
+    let warnings =
+        report.findings.par_iter().with_min_len(256).filter(|finding| finding.level == Level::Warning);
+    // A check in a fresh clone has nothing to compare them with, and records nothing.
+    let is_needed = writer.is_some() || !ledger.state.told.is_empty();
+    let warnings: Vec<Digest> =
+        if is_needed { warnings.map(report::group_digest).collect() } else { Vec::new() };
     if report.style != Style::Verbose && !args.strict {
-        report.detail = Detail::Grouped { told: ledger.state.told.clone() };
+        let told = &ledger.state.told;
+        let is_all_told = is_needed && warnings.iter().all(|digest| told.contains(digest));
+        report.detail = if is_all_told { Detail::AllTold } else { Detail::Grouped { told: told.clone() } };
     }
     if let Some(writer) = &writer {
-        let told = told(session, &ledger, options);
+        let told = told(warnings, report.style, &ledger, options);
         let backups = session.check(apply::apply(writer, project, &plan, &ledger, told))?;
         session.report.backups(backups.as_ref());
     }
@@ -230,17 +245,10 @@ fn settle(
 }
 
 /// The warnings that a person will have read once this run is over.
-fn told(session: &Session, ledger: &Ledger, options: &Options) -> BTreeSet<Digest> {
-    let is_read = matches!(session.report.style, Style::Normal | Style::Verbose);
-    let warnings = session
-        .report
-        .findings
-        .par_iter()
-        .with_min_len(256)
-        .filter(|finding| finding.level == Level::Warning)
-        .map(report::group_digest);
+fn told(warnings: Vec<Digest>, style: Style, ledger: &Ledger, options: &Options) -> BTreeSet<Digest> {
+    let is_read = matches!(style, Style::Normal | Style::Verbose);
     let mut told: BTreeSet<Digest> =
-        warnings.filter(|digest| is_read || ledger.state.told.contains(digest)).collect();
+        warnings.into_iter().filter(|digest| is_read || ledger.state.told.contains(digest)).collect();
     if !options.selection.is_full() {
         told.extend(ledger.state.told.iter().cloned());
     }

@@ -1,5 +1,7 @@
 //! Our marked block in a text file that people write in too.
 
+use std::borrow::Cow;
+
 use super::{Format, Source, header};
 use crate::finding::{Code, Fallible, Finding};
 
@@ -21,6 +23,16 @@ pub struct Parts<'a> {
 
 pub fn is_marker(line: &str) -> bool {
     line.trim_start().starts_with(['<', '#', '/']) && matches!(header::uncomment(line), Some(START | END))
+}
+
+/// The text without lines that would be taken for our markers, and with `\n` between the others.
+pub fn without_markers(text: &str) -> Cow<'_, str> {
+    let is_plain = memchr::memmem::find(text.as_bytes(), b"hostmap:").is_none() && !text.contains('\r');
+    if is_plain {
+        text.into()
+    } else {
+        Vec::from_iter(text.lines().filter(|line| !is_marker(line))).join("\n").into()
+    }
 }
 
 pub fn split(source: &Source) -> Fallible<Parts<'_>> {

@@ -76,8 +76,7 @@ pub fn of_text(text: &str) -> Digest {
 fn structure(text: &str, fields: &Map) -> Vec<u8> {
     let mut json = Vec::with_capacity(text.len() + 128);
     let _ = serde_json::to_writer(&mut json, &Sorted(fields));
-    let lines = text.contains('#').then(|| toml::comment_lines(text, fields));
-    let comments = lines.into_iter().flatten().filter(|line| header::author_of_line(line).is_none());
+    let comments = toml::comment_lines(text, fields).filter(|line| header::author_of_line(line).is_none());
     json.extend(comments.flat_map(str::bytes));
     json
 }

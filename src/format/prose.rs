@@ -63,7 +63,9 @@ pub fn shift_headings(text: &str, by: isize) -> String {
 /// Closes a code block that is still open at the end, so that it cannot swallow what follows.
 pub fn close_open_block(text: Cow<str>) -> Cow<str> {
     const PROBE: &str = "\n\nprobe\n";
-    if !text.contains("```") && !text.contains("~~~") {
+    if !memchr::memchr2_iter(b'`', b'~', text.as_bytes())
+        .any(|at| text[at..].starts_with("```") || text[at..].starts_with("~~~"))
+    {
         return text;
     }
     let probed = format!("{text}{PROBE}");

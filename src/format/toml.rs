@@ -51,8 +51,15 @@ pub fn comment_lines<'a>(text: &'a str, fields: &'a Map) -> impl Iterator<Item =
             _ => false,
         }
     }
-    let lines = text.lines().map(str::trim);
-    lines.filter(|line| line.starts_with('#') && !fields.values().any(|value| holds(value, line)))
+    let starts = memchr::memchr_iter(b'#', text.as_bytes()).filter(|at| {
+        text[..*at]
+            .trim_end_matches(|c: char| c != '\n' && c.is_whitespace())
+            .chars()
+            .last()
+            .is_none_or(|c| c == '\n')
+    });
+    let lines = starts.filter_map(|at| Some(text[at..].lines().next()?.trim_end()));
+    lines.filter(|line| !fields.values().any(|value| holds(value, line)))
 }
 
 fn edit_table(table: &mut dyn TableLike, old: &Map, new: &Map) {

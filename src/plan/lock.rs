@@ -83,9 +83,9 @@ impl Lock {
 
 /// Path, hosts, digest and share, a tab apart.
 fn parse_claim(line: &str) -> Option<Claim> {
-    let mut columns = line.splitn(4, '\t');
+    let mut columns = line.splitn(4, ['\t']);
     let path = ProjectPath::new(columns.next()?).ok().filter(|path| !path.is_root())?;
-    let hosts = columns.next()?.split(',').filter(|name| !name.is_empty()).map(HostId::new).collect();
+    let hosts = columns.next()?.split([',']).filter(|name| !name.is_empty()).map(HostId::new).collect();
     let digest = Digest::parse(columns.next()?)?;
     let share = columns.next()?;
     let share = match share {

@@ -135,7 +135,7 @@ impl Report {
     }
 
     /// Findings go to standard error, and the rest to standard output. A closed pipe is no failure.
-    pub fn print(self, is_success: bool) {
+    pub fn print(&self, is_success: bool) {
         let is_silent = self.style == Style::Quiet && is_success;
         let all = if is_silent { &[][..] } else { &self.findings };
         let mut seen = foldhash::HashSet::with_capacity(all.len());
@@ -146,7 +146,7 @@ impl Report {
         }
         let for_programs = match self.style {
             Style::Json => {
-                Some(format!("{:#}\n", json::report(self.command, is_success, self.data, &findings)))
+                Some(format!("{:#}\n", json::report(self.command, is_success, self.data.clone(), &findings)))
             }
             Style::Sarif => Some(format!("{:#}\n", sarif::log(&findings, &self.prefix))),
             Style::Github => Some(github::annotations(&findings, &self.prefix, self.summary.last())),
@@ -160,7 +160,7 @@ impl Report {
         if !is_silent {
             let (text, tally) = text::findings(&findings, &self.detail, self.accepted.as_deref());
             let _ = anstream::stderr().write_all(text.as_bytes());
-            let lines = self.summary.into_iter().chain(tally);
+            let lines = self.summary.iter().cloned().chain(tally);
             let _ =
                 anstream::stdout().write_all(lines.map(|line| line + "\n").collect::<String>().as_bytes());
         }

@@ -6,7 +6,6 @@ use std::fmt::Write;
 
 use annotate_snippets::{AnnotationKind, Origin, Renderer, Snippet};
 use indexmap::{IndexMap, IndexSet};
-use rayon::prelude::*;
 
 use super::{count, crowd, printable};
 use crate::digest::Digest;
@@ -30,6 +29,8 @@ pub enum Detail {
     Everything,
     /// In groups, except for warnings whose group is in `told`.
     Grouped { told: BTreeSet<Digest> },
+    /// In groups, and no warning, since all have been told.
+    AllTold,
 }
 
 impl Default for Detail {
@@ -49,9 +50,12 @@ impl Detail {
     fn shows(&self, finding: &Finding) -> bool {
         match (self, finding.level) {
             (Self::Everything, _) | (_, Level::Error | Level::Refusal) => true,
-            (Self::Grouped { told }, Level::Warning) => !told.contains(&group_digest(finding)),
+            (Self::Grouped { told }, Level::Warning) => {
+                told.is_empty() || !told.contains(&group_digest(finding))
+            }
+            (Self::AllTold, Level::Warning) => false,
             // These answer something that this very run did.
-            (Self::Grouped { .. }, Level::Note) => {
+            (Self::Grouped { .. } | Self::AllTold, Level::Note) => {
                 matches!(finding.code, Code::HostStep | Code::Kept | Code::HostOnly)
             }
         }
@@ -65,8 +69,8 @@ pub fn findings(
     accepted: Option<&[String]>,
 ) -> (String, Option<String>) {
     let (shown, hidden): (Vec<&Finding>, Vec<&Finding>) =
-        findings.par_iter().copied().with_min_len(256).partition(|finding| detail.shows(finding));
-    (spell_out(shown, matches!(detail, Detail::Grouped { .. }), accepted), tally(&hidden))
+        findings.iter().partition(|finding| detail.shows(finding));
+    (spell_out(shown, !matches!(detail, Detail::Everything), accepted), tally(&hidden))
 }
 
 fn spell_out(mut shown: Vec<&Finding>, is_grouped: bool, accepted: Option<&[String]>) -> String {

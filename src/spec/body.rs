@@ -23,7 +23,8 @@ impl Body {
 
 impl From<String> for Body {
     fn from(text: String) -> Self {
-        let has_own_syntax = ["::target", "::end", "{{$"].iter().any(|mark| text.contains(mark));
+        let has_own_syntax = memchr::memchr2_iter(b':', b'{', text.as_bytes())
+            .any(|at| ["::target", "::end", "{{$"].iter().any(|mark| text[at..].starts_with(mark)));
         Self { text: text.into(), has_own_syntax }
     }
 }

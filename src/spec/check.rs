@@ -109,7 +109,7 @@ impl Checker<'_> {
 
     fn secrets(&mut self) {
         for key in ["env", "headers", "url", "args", "oauth", "mcpServers"] {
-            let leaks: Vec<String> = match self.spec.fields.get(key) {
+            let leaks: Vec<String> = match value::find(&self.spec.fields, key) {
                 Some(Value::Object(map)) => {
                     let leaking =
                         map.iter().filter(|(name, value)| secret::is_in(&format!("{name}: {value}")));

@@ -83,14 +83,15 @@ pub(super) fn build(
         .iter()
         .filter_map(|(key, value)| Some((key.clone(), fields::reshape(kind, key, value)?)))
         .collect();
-    if !loose.is_empty() {
-        faults.extend(schema::check(&kind.to_string(), &loose.clone().into()).into_iter().map(|violation| {
+    let loose = Value::from(loose);
+    if loose.as_object().is_some_and(|keys| !keys.is_empty()) {
+        faults.extend(schema::check(&kind.to_string(), &loose).into_iter().map(|violation| {
             Finding::error(Code::InvalidSpec, violation.message)
                 .at(spec.source.at_key(&violation.keys))
                 .help(violation.help)
         }));
     }
-    if !has_error(&faults) {
+    if let (Value::Object(loose), false) = (loose, has_error(&faults)) {
         sort_keys(&mut spec, fields::unnest(kind, loose), catalog, &mut faults);
         set_scope(&mut spec, tree, &folders).or_report(&mut faults);
         fields::complete(kind, &mut spec.fields);
@@ -181,7 +182,8 @@ fn sort_keys(spec: &mut Spec, keys: Map, catalog: &Catalog, faults: &mut Vec<Fin
             }
         }
     }
-    for name in fence::segments(&spec.body).iter().flat_map(|segment| segment.hosts.iter().flatten()) {
+    let segments = if spec.body.may_have_own_syntax() { fence::segments(&spec.body) } else { Vec::new() };
+    for name in segments.iter().flat_map(|segment| segment.hosts.iter().flatten()) {
         hosts(name, "");
     }
     faults.extend(unknown_hosts.into_iter().map(|(name, key)| {

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use crate::pattern::{Bindings, Part, Pattern};
+use crate::pattern::{Part, Pattern, Spans};
 
 #[derive(Debug, Deserialize)]
 pub struct Words(IndexMap<Pattern, Native>);
@@ -44,14 +44,18 @@ impl Patterns {
 }
 
 /// A few placeholders take only some texts. Any other takes every text.
-fn bind(pattern: &Pattern, text: &str) -> Option<Bindings> {
-    pattern.bind(text, &|slot, value| match slot {
+fn bind<'a>(pattern: &'a Pattern, text: &'a str) -> Option<Spans<'a>> {
+    pattern.spans(text, &|slot, value| match slot {
         "word" => !value.contains(['*', ' ', ':']),
         "words" => !value.contains('*'),
         "file" => !value.contains('/'),
         "plain" => !value.replace("/**", "").contains('*'),
         _ => true,
     })
+}
+
+fn taken_by<'a>(spans: &Spans<'a>, slot: &str) -> Option<&'a str> {
+    spans.iter().find(|(own, _)| *own == slot).map(|(_, text)| *text)
 }
 
 impl Words {
@@ -72,14 +76,7 @@ impl Words {
                     Native::Exact(forms) => (forms, Fit::Exact),
                     Native::Wider { wider } => (wider, Fit::Wider),
                 };
-                Some((
-                    forms
-                        .forms()
-                        .iter()
-                        .map(|form| form.fill_known(|name| bound.get(name).cloned()))
-                        .collect(),
-                    fit,
-                ))
+                Some((forms.forms().iter().map(|form| form.with(&bound)).collect(), fit))
             },
         )
     }
@@ -93,7 +90,7 @@ impl Words {
     pub fn portable(&self, word: &str) -> Vec<String> {
         let fitting = self.exact().filter_map(|(portable, forms)| {
             let bound = forms.iter().find_map(|form| bind(form, word))?;
-            let found = portable.fill(|name| bound.get(name).cloned()).ok()?;
+            let found = portable.fill(|name| taken_by(&bound, name)).ok()?;
             // An earlier entry may send that word elsewhere.
             self.native(&found)?.iter().any(|form| form == word).then_some((bound.len(), found))
         });
@@ -109,7 +106,7 @@ impl Words {
         let fitting = self.exact().flat_map(|(portable, forms)| {
             forms.iter().filter_map(move |form| {
                 let bound = bind(form, word)?;
-                portable.fill(|name| bound.get(name).cloned()).ok()
+                portable.fill(|name| taken_by(&bound, name)).ok()
             })
         });
         fitting.collect()

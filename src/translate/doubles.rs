@@ -18,7 +18,9 @@ pub fn settle(jobs: &mut [Job], gate: &Gate) {
         if main_pieces(job).next().is_none() {
             continue;
         }
-        let stand_in = arrivals(jobs, index).find(|(rule, piece)| is_equivalent(job, spec, rule, piece));
+        let rules =
+            also_reads(job).filter(|rule| rule.equivalent.as_ref().is_some_and(|when| holds(job, when)));
+        let stand_in = arrivals(jobs, job, rules).find(|(_, piece)| is_equivalent(job, spec, piece));
         let Some((_, piece)) = stand_in else { continue };
         // What that copy lacks, this host loses too.
         let theirs = jobs
@@ -39,9 +41,9 @@ pub fn settle(jobs: &mut [Job], gate: &Gate) {
     }
     let mut twice: Index<&HostId, Vec<&str>> = Index::default();
     let mut findings = Vec::new();
-    for (index, job) in jobs.iter().enumerate() {
+    for job in jobs.iter() {
         let host = &job.context.host.id;
-        let foreign: Vec<(&AlsoReads, &Piece)> = arrivals(jobs, index).collect();
+        let foreign: Vec<(&AlsoReads, &Piece)> = arrivals(jobs, job, also_reads(job)).collect();
         let stray = || {
             foreign
                 .first()
@@ -100,27 +102,27 @@ fn main_pieces<'j, 'a>(job: &'j Job<'a>) -> impl Iterator<Item = &'j Piece<'a>> 
         .filter(|piece| !piece.route.extra && !piece.held && !matches!(piece.part, Part::Copy(_)))
 }
 
-/// The other hosts' pieces that this job's host loads, at paths that it does not write itself.
-fn arrivals<'j, 'a>(
-    jobs: &'j [Job<'a>],
-    index: usize,
-) -> impl Iterator<Item = (&'a AlsoReads, &'j Piece<'a>)> {
-    let (job, kind) = (&jobs[index], jobs[index].spec.map(|spec| spec.kind));
-    let is_own =
-        move |theirs: &Piece| job.pieces.iter().any(|own| own.path == theirs.path || own.real == theirs.real);
-    let rules = job
-        .context
+/// The paths at which this job's host may find its spec, beside its own.
+fn also_reads<'a>(job: &Job<'a>) -> impl Iterator<Item = &'a AlsoReads> + use<'a> {
+    let kind = job.spec.map(|spec| spec.kind);
+    job.context
         .host
         .table
         .also_reads
         .values()
-        .filter(move |rule| kind.is_some_and(|kind| rule.kinds.contains(&kind)));
+        .filter(move |rule| kind.is_some_and(|kind| rule.kinds.contains(&kind)))
+}
+
+/// The other hosts' pieces that a job's host loads by these rules, at paths that it does not write itself.
+fn arrivals<'j, 'a>(
+    jobs: &'j [Job<'a>],
+    job: &'j Job<'a>,
+    rules: impl Iterator<Item = &'a AlsoReads>,
+) -> impl Iterator<Item = (&'a AlsoReads, &'j Piece<'a>)> {
+    let is_own =
+        move |theirs: &Piece| job.pieces.iter().any(|own| own.path == theirs.path || own.real == theirs.real);
     rules.flat_map(move |rule| {
-        let others = jobs
-            .iter()
-            .enumerate()
-            .filter(move |(other, _)| *other != index)
-            .flat_map(|(_, other)| main_pieces(other));
+        let others = jobs.iter().filter(move |other| !std::ptr::eq(*other, job)).flat_map(main_pieces);
         let read = others.filter(move |piece| is_read(job, rule, &piece.path) && !is_own(piece));
         read.filter(move |_| rule.when.as_ref().is_none_or(|when| holds(job, when)))
             .map(move |piece| (rule, piece))
@@ -129,7 +131,7 @@ fn arrivals<'j, 'a>(
 
 /// `<directory>` stands only for a folder that the spec is for, and never for another host's own.
 fn is_read(job: &Job, rule: &AlsoReads, path: &ProjectPath) -> bool {
-    let is_for = |folder: &String| {
+    let is_for = |folder: &str| {
         job.record()
             .get("directories")
             .map(value::items)
@@ -141,8 +143,8 @@ fn is_read(job: &Job, rule: &AlsoReads, path: &ProjectPath) -> bool {
         Scope::User => path.below(&ProjectPath::fixed(HOME)).filter(|_| rule.user),
         Scope::Project | Scope::Local => Some(path.as_str()),
     };
-    path.and_then(|path| rule.path.bind_any(path))
-        .is_some_and(|bound| bound.get("directory").is_none_or(is_for))
+    path.and_then(|path| rule.path.spans(path, &|_, _| true))
+        .is_some_and(|spans| spans.iter().all(|(slot, text)| *slot != "directory" || is_for(text)))
 }
 
 /// Another host's section in the file that is this job's host's entry point too.
@@ -161,7 +163,7 @@ fn holds(job: &Job, expression: &Expression) -> bool {
 }
 
 /// Text must be the same text, with the same keys. A hook must not run twice whatever that costs.
-fn is_equivalent(job: &Job, spec: &Spec, rule: &AlsoReads, theirs: &Piece) -> bool {
+fn is_equivalent(job: &Job, spec: &Spec, theirs: &Piece) -> bool {
     let has_our_keys = |own: &Piece| match (&own.part, &theirs.part) {
         (Part::Document { fields: ours, .. }, Part::Document { fields, .. }) => {
             ours.iter().all(|(key, ours)| fields.get(key).is_some_and(|theirs| value::same(ours, theirs)))
@@ -172,8 +174,7 @@ fn is_equivalent(job: &Job, spec: &Spec, rule: &AlsoReads, theirs: &Piece) -> bo
         !spec.body.may_have_own_syntax()
             || (spec::segments(&spec.body).len() == 1 && !spec.body.contains("{{$"))
     };
-    rule.equivalent.as_ref().is_some_and(|when| holds(job, when))
-        && (spec.kind == Kind::Hook || (is_plain() && main_pieces(job).all(has_our_keys)))
+    spec.kind == Kind::Hook || (is_plain() && main_pieces(job).all(has_our_keys))
 }
 
 fn skipped(job: &Job, spec: &Spec, path: &ProjectPath) -> Finding {

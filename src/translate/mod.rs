@@ -101,6 +101,7 @@ pub fn translate_personal(
         let run = |specs: &[Option<_>]| {
             let mut made = Made::default();
             specs.iter().for_each(|spec| made.add(project, for_all_hosts(*spec), timing));
+            made.findings.shrink_to_fit();
             made
         };
         Made::assemble(project, subjects.par_chunks(8).with_max_len(1).map(run).collect(), gate)

@@ -84,7 +84,10 @@ impl<'a, 'r> Run<'a, 'r> {
     }
 
     pub fn holds(&mut self, when: Option<&Expression>) -> Result<bool, Skip> {
-        let Some(when) = when else { return Ok(true) };
+        when.map_or(Ok(true), |when| self.evaluate(when))
+    }
+
+    fn evaluate(&mut self, when: &Expression) -> Result<bool, Skip> {
         // An expression cannot spell `agent-only`.
         let respelled = |name: &str| name.contains('_').then(|| self.get(&name.replace('_', "-")))?;
         let verdict =
@@ -141,6 +144,9 @@ impl<'a, 'r> Run<'a, 'r> {
 
     /// Notes that a value has reached the host.
     pub fn honour(&mut self, name: &str) {
+        if self.used.is_empty() {
+            self.used.reserve(7);
+        }
         self.used.extend(self.record.honours(name).map(SmolStr::new));
         self.placed.extend(name.strip_prefix("x.").map(SmolStr::new));
     }
@@ -243,7 +249,7 @@ impl<'a, 'r> Run<'a, 'r> {
             ));
         }
         self.check_hidden(&path);
-        let mut parts = SmallVec::<[_; 2]>::new();
+        let mut parts = SmallVec::<[_; 1]>::new();
         match &route.shape {
             Shape::Entry(entry) => {
                 parts.extend(

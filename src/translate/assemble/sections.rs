@@ -41,12 +41,8 @@ impl<'a, 'p> Builder<'a, 'p> {
             body = prose::close_open_block(body);
         }
         let text = self.template(piece, values, body)?;
-        let lines: Vec<&str> =
-            text.trim_matches('\n').lines().filter(|line| !block::is_marker(line)).collect();
-        Ok(lines
-            .iter()
-            .any(|line| !line.trim().is_empty())
-            .then(|| Passage { text: lines.join("\n"), shift }))
+        let text = block::without_markers(text.trim_matches('\n'));
+        Ok((!text.trim().is_empty()).then(|| Passage { text: text.into_owned(), shift }))
     }
 
     pub fn sections(&self, findings: &mut Vec<Finding>) -> Fallible<Content> {
@@ -57,7 +53,7 @@ impl<'a, 'p> Builder<'a, 'p> {
                 .first()
                 .map(|piece| (piece.spec.is_none_or(|spec| spec.kind != Kind::Instructions), piece.order))
         });
-        let (mut parts, mut title, mut holds) = (Vec::<String>::new(), None, Holds::Block);
+        let (mut all, mut title, mut holds) = (String::new(), None, Holds::Block);
         let header = self.header(format);
         let mut last_source = None;
         let is_among_others = format == Format::Markdown && groups.len() > 1;
@@ -75,14 +71,15 @@ impl<'a, 'p> Builder<'a, 'p> {
             };
             if section.title != title {
                 title.clone_from(&section.title);
-                parts.extend(title.clone());
+                all.extend(title.iter().flat_map(|title| ["\n\n", title]));
             }
             let source = piece.spec.map_or(self.project.config.file.as_str(), |spec| spec.path.as_str());
-            let marker =
-                if header.is_empty() { String::new() } else { section::marker(format, source, shift) };
-            match parts.last_mut().filter(|_| format != Format::Markdown && last_source == Some(source)) {
-                Some(last) => last.extend(["\n", &text]),
-                None => parts.push(marker + &text),
+            if format != Format::Markdown && last_source == Some(source) {
+                all.extend(["\n", &text]);
+            } else {
+                let marker =
+                    if header.is_empty() { String::new() } else { section::marker(format, source, shift) };
+                all.extend(["\n\n", &marker, &text]);
             }
             last_source = Some(source);
             // People write in their own entry points, so there we have only a block.
@@ -90,10 +87,11 @@ impl<'a, 'p> Builder<'a, 'p> {
                 holds = Holds::File;
             }
         }
-        if parts.is_empty() {
+        if all.is_empty() {
             return Ok(Content::Block { text: "".into(), format });
         }
-        let text: Arc<str> = markdown::print("", &[&header, &parts.join("\n\n")]).into();
+        all = markdown::print("", &[&header, all.strip_prefix("\n\n").unwrap_or(&all)]);
+        let text: Arc<str> = all.into();
         Ok(if holds == Holds::File {
             Content::Text { text: text.into(), if_absent: false }
         } else {
