@@ -23,6 +23,7 @@ def projects() -> Iterator[tuple[str, dict[str, str]]]:
         "YAML 100,000 deep": {SERVER: f"command: x\nargs: {'[' * 100_000}1{']' * 100_000}\n"},
         "JSON 100,000 deep": {".mcp.json": '{"a":' * 100_000 + "1" + "}" * 100_000},
         "TOML 100,000 deep": {".codex/config.toml": f"a = {'[' * 100_000}1{']' * 100_000}\n"},
+        "Keys within keys, 50 deep": {SERVER: f"command: x\nargs: {'{' * 50}{'}' * 50}\n"},
         "Two million values": {SERVER: f"command: x\nargs: [{'a,' * 2_000_000}]\n"},
         "Aliases that triple 29 times": {SERVER: f"command: x\na0: &a0 x\n{aliases}"},
         "A template that never ends": with_template(

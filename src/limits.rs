@@ -13,6 +13,8 @@ pub const SPECS: usize = 100_000;
 pub const DEPTH: usize = 64;
 /// In one YAML document, with its aliases expanded.
 pub const VALUES: usize = 100_000;
+/// A map or a list that is a key in YAML, as in `{{name}}`, once it is text. Each level of those doubles the text.
+pub const KEY_BYTES: usize = 1 << 10;
 /// The steps of one template or expression.
 pub const FUEL: u64 = 200_000;
 

@@ -224,7 +224,7 @@ fn settle(
         return None;
     }
     let warnings =
-        report.findings.par_iter().with_min_len(256).filter(|finding| finding.level == Level::Warning);
+        report.findings.par_iter().with_min_len(64).filter(|finding| finding.level == Level::Warning);
     // A check in a fresh clone has nothing to compare them with, and records nothing.
     let is_needed = writer.is_some() || !ledger.state.told.is_empty();
     let warnings: Vec<Digest> =

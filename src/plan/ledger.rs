@@ -195,14 +195,17 @@ impl Ledger {
 
     /// The files to write once a plan is applied.
     pub fn outcome(&self, tree: &Tree, plan: &Plan, told: BTreeSet<Digest>, run: u32) -> Vec<Save> {
-        let claims = sorted(plan.claims.iter().chain(&plan.kept));
+        let all = || {
+            let claims = sorted(plan.claims.iter().chain(&plan.kept));
+            (self.own().eq(claims.iter().copied()), claims)
+        };
+        let ((is_own, claims), to_lock) = rayon::join(all, || self.to_lock(tree, plan));
         let mut neighbours = self.state.neighbours.clone();
         neighbours.extend(plan.neighbours.clone());
         neighbours.retain(|path, known| {
             !known.is_empty() && claims.binary_search_by(|claim| claim.path.cmp(path)).is_ok()
         });
         let written: HashSet<&ProjectPath> = plan.changes.iter().map(|change| &change.path).collect();
-        let is_own = self.own().eq(claims.iter().copied());
         let is_met = |claim: &&Claim| {
             !is_own
                 && !written.contains(&claim.path)
@@ -215,7 +218,6 @@ impl Ledger {
                 .chain(plan.claims.iter().filter(is_met))
                 .map(|claim| claim.path.clone()),
         );
-        let to_lock = self.to_lock(tree, plan);
         let state = State {
             locked: to_lock.iter().copied().filter(|claim| found.contains(&claim.path)).cloned().collect(),
             imported: if claims.iter().any(|claim| claim.taken) {
@@ -230,8 +232,8 @@ impl Ledger {
             found,
             ..State::default()
         };
-        let is_current = self.has_in_lock(&to_lock) && !self.lock.is_damaged;
-        let print_lock = || (!is_current).then(|| Save { path: lock::path(), text: lock::print(&to_lock) });
+        let is_current = || self.has_in_lock(&to_lock) && !self.lock.is_damaged;
+        let print_lock = || (!is_current()).then(|| Save { path: lock::path(), text: lock::print(&to_lock) });
         let (lock, state) = rayon::join(print_lock, || self.save(state, &claims));
         lock.into_iter().chain(state).collect()
     }

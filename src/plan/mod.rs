@@ -251,23 +251,29 @@ pub fn plan(project: &Project, artifacts: &[Artifact], ledger: &Ledger, options:
     let removed = plan.changes.iter().filter(|change| change.action() == Action::Delete);
     let removed: BTreeMap<String, ProjectPath> =
         removed.map(|change| (change.path.as_str().to_lowercase(), change.path.clone())).collect();
-    let place = |artifact| {
-        let artifact: &Artifact = artifact;
-        progress::advance();
-        Draft::new(&planner, &artifact.path)
-            .artifact(artifact, is_vacated(project, &artifact.path, &removed))
-            .finish()
+    let place = |some: &[Artifact]| {
+        let (mut part, mut notices) = (Plan::default(), Vec::new());
+        for artifact in some {
+            progress::advance();
+            let is_vacated = is_vacated(project, &artifact.path, &removed);
+            let draft = Draft::new(&planner, &artifact.path).artifact(artifact, is_vacated).finish();
+            notices.extend(artifact.notices.iter().filter(|_| draft.change.is_some()).cloned());
+            part.unchanged += usize::from(draft.change.is_none() && !draft.claims.is_empty());
+            part.add(draft);
+        }
+        (part, notices)
     };
+    // The large files that many specs share come last by path, and must not be left for last.
+    let parts: Vec<_> = artifacts.par_rchunks(32).with_max_len(1).map(place).collect();
+    plan.claims.reserve(parts.iter().map(|(part, _)| part.claims.len()).sum());
+    plan.changes.reserve(parts.iter().map(|(part, _)| part.changes.len()).sum());
     let mut notices = IndexSet::new();
-    // In batches, since a draft is large beside the little that the plan keeps of it.
-    let drafts = artifacts.chunks(4096).flat_map(|batch| batch.par_iter().map(place).collect::<Vec<_>>());
-    for (artifact, draft) in artifacts.iter().zip(drafts) {
-        notices.extend(artifact.notices.iter().filter(|_| draft.change.is_some()));
-        plan.unchanged += usize::from(draft.change.is_none() && !draft.claims.is_empty());
-        plan.add(draft);
+    for (part, more) in parts.into_iter().rev() {
+        plan.append(part);
+        notices.extend(more);
     }
     plan.findings
-        .extend(notices.into_iter().map(|(host, text)| Finding::note(Code::HostStep, text).host(host)));
+        .extend(notices.into_iter().map(|(host, text)| Finding::note(Code::HostStep, text).host(&host)));
     plan.private = artifacts
         .iter()
         .filter(|artifact| artifact.is_private)
@@ -278,6 +284,32 @@ pub fn plan(project: &Project, artifacts: &[Artifact], ledger: &Ledger, options:
 }
 
 impl Plan {
+    /// `other` is about other paths.
+    fn append(&mut self, other: Self) {
+        let Self {
+            changes,
+            unchanged,
+            claims,
+            kept,
+            neighbours,
+            private,
+            displaced,
+            adopted,
+            vanished,
+            findings,
+        } = other;
+        self.changes.extend(changes);
+        self.unchanged += unchanged;
+        self.claims.extend(claims);
+        self.kept.extend(kept);
+        self.neighbours.extend(neighbours);
+        self.private.extend(private);
+        self.displaced.extend(displaced);
+        self.adopted.extend(adopted);
+        self.vanished.extend(vanished);
+        self.findings.extend(findings);
+    }
+
     fn add(&mut self, mut draft: Draft) {
         self.adopted.extend(draft.is_adopted.then(|| draft.path.clone()));
         if draft.has_vanished {

@@ -55,13 +55,11 @@ pub fn sandbox() -> Environment<'static> {
 /// Matches against a pattern that is only known at run time, compiling it on first use.
 fn is_match(pattern: &str, text: &str) -> Result<bool, regex::Error> {
     thread_local! {
-        static COMPILED: std::cell::RefCell<std::collections::HashMap<String, regex::Regex>> = Default::default();
+        static COMPILED: std::cell::RefCell<foldhash::HashMap<String, regex::Regex>> = Default::default();
     }
-    COMPILED.with_borrow_mut(|compiled| {
-        if !compiled.contains_key(pattern) {
-            compiled.insert(pattern.to_owned(), regex::Regex::new(pattern)?);
-        }
-        Ok(compiled.get(pattern).is_some_and(|regex| regex.is_match(text)))
+    COMPILED.with_borrow_mut(|compiled| match compiled.get(pattern) {
+        Some(regex) => Ok(regex.is_match(text)),
+        None => Ok(compiled.entry(pattern.to_owned()).or_insert(regex::Regex::new(pattern)?).is_match(text)),
     })
 }
 

@@ -98,6 +98,18 @@ struct Verdict {
     holds: bool,
 }
 
+/// As the engine has it.
+fn is_true(value: &Value) -> bool {
+    match value {
+        Value::Null => false,
+        Value::Bool(flag) => *flag,
+        Value::Number(number) => number.as_f64() != Some(0.0),
+        Value::String(text) => !text.is_empty(),
+        Value::Array(items) => !items.is_empty(),
+        Value::Object(map) => !map.is_empty(),
+    }
+}
+
 /// Whether an expression could tell a value from an equal one, by the order of some keys.
 fn has_order(value: &Value) -> bool {
     match value {
@@ -118,6 +130,11 @@ impl Expression {
         prepared: &Prepared,
         value_of: impl Fn(&str) -> Option<&'a Value>,
     ) -> Result<bool, Fault> {
+        if let [name] = self.variables.as_slice()
+            && let Some(sign @ ("" | "not ")) = self.text.strip_suffix(name.as_str())
+        {
+            return Ok(value_of(name).is_some_and(is_true) == sign.is_empty());
+        }
         let varying = self.variables.iter().filter(|name| prepared.cell(name).is_none());
         let given: SmallVec<[Option<&Value>; 4]> = varying.map(|name| value_of(name)).collect();
         let fits = |known: &&Verdict| {
@@ -184,5 +201,26 @@ impl Regex {
 
     pub fn is_match(&self, text: &str) -> bool {
         self.get().is_some_and(|regex| regex.is_match(text))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn short_cuts_agree_with_the_engine() {
+        let values = json!([null, true, false, 0, 0.0, 1, 1.5, "", "a", [], [0], {}, { "a": 1, "b": 2 }, { "b": 2, "a": 1 }]);
+        let values: Vec<Option<&Value>> = values.as_array().unwrap().iter().map(Some).chain([None]).collect();
+        for text in ["v", "not v", "v or w", "v == 1", "v is mapping and v | first == 'a'"] {
+            let expression = Expression::try_from(text.to_owned()).unwrap();
+            for value in values.iter().rev().chain(&values) {
+                let value_of = |name: &str| value.filter(|_| name == "v");
+                let engine = expression.evaluate(&Prepared::default(), value_of).unwrap().is_true();
+                assert_eq!(expression.holds(value_of).unwrap(), engine, "{text} with {value:?}");
+            }
+        }
     }
 }

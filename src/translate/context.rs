@@ -1,5 +1,9 @@
 //! Runs the routes of one host.
 
+use std::sync::Mutex;
+
+use foldhash::HashMap;
+
 use super::piece::Piece;
 use super::record::Record;
 use super::route::Run;
@@ -21,6 +25,7 @@ pub struct Context<'a> {
     /// The values that every expression and template can read.
     pub globals: Map,
     pub prepared: Prepared,
+    files: Mutex<HashMap<ProjectPath, bool>>,
 }
 
 /// The `x-<host>` keys of all settings specs. Of two with one key, the later wins.
@@ -49,7 +54,13 @@ impl<'a> Context<'a> {
             ("stores".to_owned(), memory::value(&project.tree, &project.config)),
             ("tiers".to_owned(), project.config.models.iter().filter_map(described).collect()),
         ]);
-        Self { project, host, prepared: Prepared::of(&globals), globals }
+        Self { project, host, prepared: Prepared::of(&globals), globals, files: Mutex::default() }
+    }
+
+    /// For a path that many specs ask about.
+    pub fn is_file(&self, path: &ProjectPath) -> bool {
+        let ask = || self.project.tree.is_file(path);
+        self.files.lock().map_or_else(|_| ask(), |mut known| *known.entry(path.clone()).or_insert_with(ask))
     }
 
     /// The global value that a dotted name starts at, and the keys after it.

@@ -100,7 +100,8 @@ pub fn translate_personal(
         progress::begin(Stage::Translating, specs.len());
         let run = |specs: &[Option<_>]| {
             let mut made = Made::default();
-            specs.iter().for_each(|spec| made.add(project, for_all_hosts(*spec), timing));
+            let jobs: Vec<_> = specs.iter().copied().map(for_all_hosts).collect();
+            jobs.into_iter().for_each(|jobs| made.add(project, jobs, timing));
             made.findings.shrink_to_fit();
             made
         };

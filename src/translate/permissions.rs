@@ -104,7 +104,7 @@ pub fn of_patterns(text: &str) -> (Vec<Value>, Vec<String>) {
 /// and `/x/y` for a path from the project's root.
 pub fn normal_form(rule: &str) -> String {
     match split_tool(rule) {
-        (tool, Some("*")) => tool.to_owned(),
+        (tool, Some("*")) => normal_form(tool),
         (tool @ "Bash", Some(command)) => format!(
             "{tool}({})",
             command.strip_suffix(":*").map_or_else(|| command.to_owned(), |prefix| format!("{prefix} *"))
@@ -116,7 +116,10 @@ pub fn normal_form(rule: &str) -> String {
                     && !path.starts_with("**/"));
             format!("{tool}({}{})", if is_anchored { "/" } else { "" }, path.trim_start_matches("./"))
         }
-        _ => rule.strip_suffix("__*").filter(|server| server.contains("__")).unwrap_or(rule).to_owned(),
+        _ => {
+            let is_server = |server: &&str| server.contains("__") && !server.contains(['*', '(']);
+            rule.strip_suffix("__*").filter(is_server).unwrap_or(rule).to_owned()
+        }
     }
 }
 

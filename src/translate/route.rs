@@ -314,7 +314,7 @@ impl<'a, 'r> Run<'a, 'r> {
 
     fn check_hidden(&mut self, path: &ProjectPath) {
         let rival = self.route.hidden_by.as_ref().and_then(|name| path.parent().join(name).ok());
-        if let Some(rival) = rival.filter(|rival| rival != path && self.context.project.tree.is_file(rival)) {
+        if let Some(rival) = rival.filter(|rival| rival != path && self.context.is_file(rival)) {
             let finding = Finding::warning(
                 Code::Caveat,
                 format!("{} reads `{rival}` instead of `{path}`", self.host().id),

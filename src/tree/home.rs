@@ -34,7 +34,7 @@ pub fn follow(path: &Path) -> PathBuf {
             _ => folder.join(name),
         }
     }
-    within(path, super::MAX_LINKS)
+    within(path, super::links::MAX_LINKS)
 }
 
 fn has_specs(folder: &Path) -> bool {

@@ -152,9 +152,9 @@ fn paused(project: &Project, command: &str, step: usize) -> Child {
     child
 }
 
-/// `HOSTMAP_KILLS=200` is the full measure for each command, which takes minutes.
+/// For each of the three commands, which makes 200 in all.
 fn kills() -> usize {
-    std::env::var("HOSTMAP_KILLS").map_or(20, |number| number.parse().unwrap())
+    std::env::var("HOSTMAP_KILLS").map_or(67, |number| number.parse().unwrap())
 }
 
 #[test]

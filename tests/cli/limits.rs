@@ -24,6 +24,7 @@ fn too_large_or_too_deep_a_file_is_refused() {
         (".hostmap/mcps/a.yaml", format!("command: x\nargs: {}\n", nested("[", "]", 100_000))),
         (".hostmap/mcps/a.yaml", format!("command: x\nargs:\n {}a\n", "- ".repeat(1_000_000))),
         (".hostmap/mcps/a.yaml", format!("command: x\nargs: [{}]\n", "a,".repeat(2_000_000))),
+        (".hostmap/agents/a.md", format!("---\na: {}\n---\n", nested("{", "}", 50))),
         (".hostmap/mcps/a.yaml", format!("command: x\na0: &a0 x\n{laughs}")),
         (
             ".hostmap/agents/a.md",

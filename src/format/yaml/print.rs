@@ -36,7 +36,12 @@ pub fn print(map: &Map, style_of: &dyn Fn(&str) -> Style) -> String {
 fn print_pair(out: &mut String, key: &str, value: &Value, depth: usize, style: Style) {
     // `on` is a key of our own hook specs, which YAML 1.2 reads as text.
     let key = if is_plain(key) || key == "on" { Cow::from(key) } else { quote(key).into() };
-    out.extend([&*key, ":"]);
+    // Parsers look only so far for the colon after a key.
+    if key.len() > 1000 {
+        out.extend(["? ", &key, "\n", &"  ".repeat(depth), ":"]);
+    } else {
+        out.extend([&*key, ":"]);
+    }
     print_value(out, value, depth, style);
 }
 

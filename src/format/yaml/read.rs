@@ -149,7 +149,9 @@ impl<'de> Visitor<'de> for Reader<'_> {
         while let Some(key) = pairs.next_key_seed(inner)? {
             let key = match key {
                 Value::String(text) => text,
-                other => value::text(&other).unwrap_or_else(|| other.to_string()),
+                other => Some(value::text_or_json(&other))
+                    .filter(|text| text.len() <= limits::KEY_BYTES)
+                    .ok_or_else(|| self.exceed("has a map or a list of over 1 KiB as a key".to_owned()))?,
             };
             if map.contains_key(&key) {
                 return Err(de::Error::custom(format!("duplicate entry with key {key:?}")));

@@ -1,0 +1,92 @@
+//! Reads files, each within its limit.
+
+use std::cell::RefCell;
+use std::io::{ErrorKind, Read};
+
+use super::{File, Tree};
+use crate::finding::{Fallible, Finding};
+use crate::format::Source;
+use crate::limits;
+use crate::path::ProjectPath;
+
+const STREAMED_FROM: u64 = limits::MIB;
+
+impl Tree {
+    pub fn read(&self, path: &ProjectPath) -> Fallible<Option<File>> {
+        self.read_up_to(path, limits::FILE_BYTES)
+    }
+
+    /// Like [`Self::read`], for a file of any size. A large one is streamed, and only its digests are kept.
+    pub fn glance(&self, path: &ProjectPath) -> Fallible<Option<File>> {
+        self.with_reader(path, |reader, length| {
+            let file = if length < STREAMED_FROM { read_all(reader, length) } else { File::stream(reader) };
+            file.map_err(|error| Finding::io("read", path, error).into())
+        })
+    }
+
+    /// Whether a file that is no link has so many bytes, and they pass a test. It costs less than a read, and
+    /// says no wherever a read might have more to tell.
+    pub fn holds(&self, path: &ProjectPath, length: usize, test: impl FnOnce(&[u8]) -> bool) -> bool {
+        thread_local!(static BUFFER: RefCell<Vec<u8>> = RefCell::default());
+        let Some(file) = self.unresolved(path).filter(|_| length > 0) else { return false };
+        BUFFER.with_borrow_mut(|bytes| {
+            bytes.resize(bytes.len().max(length + 1), 0);
+            self.store.peek(&file, &mut bytes[..=length]).ok() == Some(length) && test(&bytes[..length])
+        })
+    }
+
+    /// For a caller to whom a file that cannot be read is as good as missing.
+    pub fn bytes(&self, path: &ProjectPath) -> Option<Vec<u8>> {
+        Some(self.read(path).ok()??.bytes)
+    }
+
+    fn read_up_to(&self, path: &ProjectPath, limit: u64) -> Fallible<Option<File>> {
+        self.with_reader(path, |reader, length| {
+            if length > limit {
+                return Err(
+                    limits::exceeded(path.as_str(), &format!("is over {} MiB", limit / limits::MIB)).into()
+                );
+            }
+            read_all(reader, length).map_err(|error| Finding::io("read", path, error).into())
+        })
+    }
+
+    fn with_reader(
+        &self,
+        path: &ProjectPath,
+        read: impl FnOnce(&mut dyn Read, u64) -> Fallible<File>,
+    ) -> Fallible<Option<File>> {
+        let direct = self.unresolved(path).map(|file| self.store.open(&file));
+        let opened = match direct {
+            Some(Ok(opened)) => Ok(opened),
+            Some(Err(error)) if error.kind() == ErrorKind::NotFound => Err(error),
+            _ => self.store.open(&self.destination(path)?),
+        };
+        let (mut reader, stat) = match opened {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            Err(error) if error.kind() == ErrorKind::NotADirectory => {
+                return Err(Finding::io("use", path, "a file stands where one of its folders belongs").into());
+            }
+            other => other.map_err(|error| Finding::io("read", path, error))?,
+        };
+        let mut file = read(&mut reader, stat.length)?;
+        file.executable = stat.executable;
+        Ok(Some(file))
+    }
+
+    /// A text file that people write, decoded and with `\n` line ends.
+    pub fn source(&self, path: &ProjectPath) -> Fallible<Option<Source>> {
+        self.read_up_to(path, limits::TEXT_BYTES)?.map(|file| Source::decode(path, &file.bytes)).transpose()
+    }
+}
+
+/// A read that gives the expected `length` and has room for more has reached the end, which saves a second one.
+fn read_all(reader: &mut dyn Read, length: u64) -> std::io::Result<File> {
+    let mut bytes = vec![0; usize::try_from(length).unwrap_or_default() + 1];
+    let first = reader.read(&mut bytes)?;
+    bytes.truncate(first);
+    if first as u64 != length {
+        reader.read_to_end(&mut bytes)?;
+    }
+    Ok(File::of(bytes))
+}
