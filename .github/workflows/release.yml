@@ -28,6 +28,12 @@ jobs:
       - name: Check that the tag is the crate's version
         run: grep -qxF "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - run: rustup toolchain install stable --profile minimal --target "$TARGET"
+      - name: Install a C compiler for musl, which the allocator needs
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes musl-tools
+          echo "CC_${TARGET//-/_}=musl-gcc" >>"$GITHUB_ENV"
       - run: cargo build --locked --release --target "$TARGET"
       - name: Pack the binary
         run: |
