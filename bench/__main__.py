@@ -35,27 +35,26 @@ class Tool:
     runs: int
 
 
-def once(command: list[str], folder: Path, code: int) -> Cost:
-    """GNU time gives the peak memory, since a child of this process would inherit its own."""
-    with tempfile.NamedTemporaryFile("r") as peak, tempfile.TemporaryFile() as said:
+def once(command: list[str], folder: Path, code: int) -> float:
+    """The seconds that it takes."""
+    with tempfile.TemporaryFile() as said:
         environment = {"PATH": os.environ["PATH"], "HOME": str(folder.parent)}
-        timed = ["time", "--quiet", "--format=%M", f"--output={peak.name}", *command]
+        os.sync()
         started = time.perf_counter()
-        ended = subprocess.run(timed, cwd=folder, env=environment, stdout=said, stderr=said, check=False)
+        ended = subprocess.run(command, cwd=folder, env=environment, stdout=said, stderr=said, check=False)
         seconds = time.perf_counter() - started
         if ended.returncode != code:
             said.seek(0)
             raise SystemExit(f"{command} exited {ended.returncode}:\n{said.read()[-2000:].decode(errors='replace')}")
-        return Cost(seconds, int(peak.read()) / 1024)
+        return seconds
 
 
 def median(runs: int, command: list[str], prepare: Callable[[], Path], code: int = 0) -> Cost:
-    costs = []
-    for _ in range(runs):
-        folder = prepare()
-        os.sync()
-        costs.append(once(command, folder, code))
-    return Cost(statistics.median(cost.seconds for cost in costs), max(cost.mebibytes for cost in costs))
+    """A first run warms the caches, under GNU time: a child of this process would inherit its peak memory."""
+    with tempfile.NamedTemporaryFile("r") as peak:
+        once(["time", "--quiet", "--format=%M", f"--output={peak.name}", *command], prepare(), code)
+        mebibytes = int(peak.read()) / 1024
+    return Cost(statistics.median(once(command, prepare(), code) for _ in range(runs)), mebibytes)
 
 
 def fresh(parent: Path, source: Path | None = None) -> Path:
@@ -120,7 +119,7 @@ def main() -> None:
     parser.add_argument("hostmap", type=Path, help="a release build")
     parser.add_argument("--rulesync", type=Path, help="the peer's program; without it, only hostmap is timed")
     parser.add_argument("--sizes", type=int, nargs="*", default=[50, 500, 5000])
-    parser.add_argument("--runs", type=int, default=7)
+    parser.add_argument("--runs", type=int, default=15)
     parser.add_argument("--peer-runs", type=int, default=1)
     given = parser.parse_args()
     hostmap = str(given.hostmap.absolute())

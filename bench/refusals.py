@@ -31,7 +31,7 @@ def projects() -> Iterator[tuple[str, dict[str, str]]]:
         ),
         "A template that only grows": with_template("{% for a in range(99999) %}{{ 'a' * 9999999 }}{% endfor %}"),
         "A template with slow steps": with_template(
-            "{% set s = 'a' * 9999999 %}{% for a in range(9999) %}{% set t = s | replace('a', 'b') %}{% endfor %}"
+            "{% set s = 'é' * 99999 %}{% for a in range(9999) %}{% set t = s is lower %}{% endfor %}"
         ),
     }
     for name, files in cases.items():

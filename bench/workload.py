@@ -78,7 +78,7 @@ def write(path: Path, fields: dict[str, object] | None, body: str | None = None)
     """YAML, Markdown under frontmatter, or plain text."""
     keys = "".join(f"{key}: {json.dumps(value)}\n" for key, value in (fields or {}).items())
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(keys if body is None else f"---\n{keys}---\n\n{body}" if fields else body)
+    path.write_text(keys if body is None else f"---\n{keys}---\n\n{body}" if fields else body, "utf-8")
 
 
 def for_hostmap(root: Path, count: int) -> Path:

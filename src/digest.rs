@@ -4,12 +4,13 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use sha2::{Digest as _, Sha256};
+use twox_hash::XxHash3_128;
 
 use crate::value::{self, Value};
 
 const DIGITS: usize = 24;
 
-/// The first 96 bits of a SHA-256, in hex.
+/// The first 96 bits of a hash, in hex. It is SHA-256 except in [`Self::quick`].
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Digest([u8; DIGITS]);
 
@@ -23,18 +24,25 @@ impl Hasher {
     }
 
     pub fn finish(self) -> Digest {
-        let sum = self.0.finalize();
-        Digest(std::array::from_fn(|at| {
-            b"0123456789abcdef"[usize::from(sum[at / 2] >> (4 - at % 2 * 4) & 15)]
-        }))
+        Digest::from_sum(&self.0.finalize())
     }
 }
 
 impl Digest {
+    fn from_sum(sum: &[u8]) -> Self {
+        Self(std::array::from_fn(|at| b"0123456789abcdef"[usize::from(sum[at / 2] >> (4 - at % 2 * 4) & 15)]))
+    }
+
     pub fn of(bytes: impl AsRef<[u8]>) -> Self {
         let mut hasher = Hasher::default();
         hasher.add(bytes);
         hasher.finish()
+    }
+
+    /// XXH3, for what every run hashes: SHA-256 of the outputs is a quarter of a sync on a processor with no
+    /// instructions for it. Two texts can be made to collide, so it must not decide that a file is in sync.
+    pub fn quick(bytes: impl AsRef<[u8]>) -> Self {
+        Self::from_sum(&XxHash3_128::oneshot(bytes.as_ref()).to_be_bytes())
     }
 
     /// Ignores key order.
@@ -84,5 +92,11 @@ mod tests {
     fn it_is_the_start_of_a_sha_256() {
         // The first test vector of FIPS 180.
         assert_eq!(super::Digest::of("abc").as_str(), "ba7816bf8f01cfea414140de");
+    }
+
+    #[test]
+    fn the_quick_one_is_the_start_of_an_xxh3() {
+        // From `printf abc | xxh128sum`.
+        assert_eq!(super::Digest::quick("abc").as_str(), "06b05ab6733a618578af5f94");
     }
 }

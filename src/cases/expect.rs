@@ -129,8 +129,7 @@ impl Contents {
             Self::Parts { fields, body, has, lacks } => (fields, body, has, lacks),
             Self::Text(expected) => {
                 let (expected, actual) = (without_header(expected), without_header(text));
-                let is_equal =
-                    meaning::digest(path, expected.as_bytes()) == meaning::digest(path, actual.as_bytes());
+                let is_equal = meaning::is_same(path, expected.as_bytes(), actual.as_bytes());
                 return if is_equal { Vec::new() } else { vec![difference(&expected, &actual)] };
             }
         };

@@ -6,24 +6,34 @@ use pulldown_cmark::{Event, Options, Parser, TextMergeStream};
 use serde::{Serialize, Serializer};
 
 use super::{Format, Source, header, markdown, toml, yaml};
-use crate::digest::{Digest, Hasher};
+use crate::digest::Digest;
 use crate::path::ProjectPath;
 use crate::value::{self, Map, Value};
 
 /// Equal for files that differ only in line ends, trailing spaces, or how a formatter lays out
-/// their JSON, TOML or YAML. A comment that someone added is a difference.
-pub fn digest(path: &ProjectPath, bytes: &[u8]) -> Digest {
-    let Some(text) = Source::text_of(path, bytes) else { return Digest::of(bytes) };
-    match Format::of(path) {
+/// their JSON, TOML or YAML. A comment that someone added is a difference. `None` for what is no text.
+pub fn normal(path: &ProjectPath, bytes: &[u8]) -> Option<Vec<u8>> {
+    let text = Source::text_of(path, bytes)?;
+    let structured = match Format::of(path) {
         Format::Markdown => markdown::split(&text)
             .and_then(|(front, body)| Some(of_markdown(front, &yaml::parse_map(front).ok()?, body))),
-        Format::Json => serde_json::from_str(&text).ok().map(|fields| Digest::of(structure("", &fields))),
+        Format::Json => serde_json::from_str(&text).ok().map(|fields| structure("", &fields)),
         format @ (Format::Toml | Format::Yaml) => {
-            format.parse(&Source::new("", &*text)).ok().map(|fields| Digest::of(structure(&text, &fields)))
+            format.parse(&Source::new("", &*text)).ok().map(|fields| structure(&text, &fields))
         }
         Format::Script | Format::Text => None,
-    }
-    .unwrap_or_else(|| of_text(&text))
+    };
+    Some(structured.unwrap_or_else(|| tidy(&text).into_owned().into_bytes()))
+}
+
+/// Whether two contents of a file differ in nothing but layout.
+pub fn is_same(path: &ProjectPath, a: &[u8], b: &[u8]) -> bool {
+    a == b || normal(path, a).is_some_and(|a| Some(a) == normal(path, b))
+}
+
+/// That of the [`normal`] form.
+pub fn digest(path: &ProjectPath, bytes: &[u8]) -> Digest {
+    normal(path, bytes).map_or_else(|| Digest::of(bytes), Digest::quick)
 }
 
 /// What [`digest`] gives for a text that was printed from these fields, without parsing it again. `None` unless
@@ -37,9 +47,10 @@ pub fn of_printed(path: &ProjectPath, text: &str, fields: &Map) -> Option<Digest
         Format::Markdown => markdown::split(text)
             .filter(|(front, _)| front.len() < SHORT)
             .map(|(front, body)| of_markdown(front, fields, body)),
-        Format::Toml => Some(Digest::of(structure(text, fields))),
+        Format::Toml => Some(structure(text, fields)),
         _ => None,
-    };
+    }
+    .map(Digest::quick);
     debug_assert!(known.as_ref().is_none_or(|known| *known == digest(path, text.as_bytes())), "{text}");
     known
 }
@@ -59,17 +70,13 @@ fn is_ordinary(map: &Map, depth: usize) -> bool {
     depth < 8 && map.iter().all(|(key, value)| is_name(key) && is_kept(value, depth))
 }
 
-fn of_markdown(front: &str, fields: &Map, body: &str) -> Digest {
-    let mut hasher = Hasher::default();
-    hasher.add(structure(front, fields));
-    hasher.add("\n");
-    hasher.add(&*tidy(body));
-    hasher.finish()
+fn of_markdown(front: &str, fields: &Map, body: &str) -> Vec<u8> {
+    [&structure(front, fields), b"\n".as_slice(), tidy(body).as_bytes()].concat()
 }
 
 /// The digest of prose with no structure.
 pub fn of_text(text: &str) -> Digest {
-    Digest::of(&*tidy(text))
+    Digest::quick(&*tidy(text))
 }
 
 /// The fields as canonical JSON, and the comments among them.

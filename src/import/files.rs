@@ -6,7 +6,7 @@ use super::{Importer, claim};
 use crate::digest::Digest;
 use crate::finding::Fallible;
 use crate::format::header::{self, Author};
-use crate::format::{Format, Source, conflict, markdown, meaning};
+use crate::format::{Format, Source, conflict, markdown};
 use crate::path::ProjectPath;
 use crate::plan::{self, Share};
 use crate::spec::{self, Kind, Spec};
@@ -38,7 +38,7 @@ impl<'a> Importer<'a> {
             !claims.is_empty() || header::author(&String::from_utf8_lossy(bytes)) == Some(Author::Hostmap);
         match planned {
             _ if plan::is_claimed(claims, bytes) => Standing::Settled,
-            Some((_, digest)) if digest == meaning::digest(path, bytes) => Standing::Settled,
+            Some((text, _)) if text.means(path, bytes) => Standing::Settled,
             Some((text, digest)) if is_generated => {
                 Standing::Edited { planned: text.to_string(), is_stale: self.is_stale(path, &digest) }
             }

@@ -98,15 +98,14 @@ impl Draft<'_> {
                 Finding::note(Code::Kept, format!("kept `{}`, which hostmap did not write", self.path));
             return self.findings.push(finding.at(self.path));
         }
-        let other = disk.filter(|bytes| !text.is(bytes)).map(|bytes| meaning::digest(self.path, bytes));
-        let mut is_equal = disk.is_some() && other.as_ref().is_none_or(|other| *other == digest);
+        let mut is_equal = disk.is_some_and(|bytes| text.means(self.path, bytes));
+        let other = disk.filter(|_| !is_equal).map(|bytes| meaning::digest(self.path, bytes));
         let is_formatted = |bytes| {
             Format::of(self.path) == Format::Markdown
                 && Source::decode(self.path, bytes)
                     .is_ok_and(|found| meaning::reads_alike(&found.text, &text.whole()))
         };
-        if let Some(found) =
-            other.filter(|found| !is_equal && self.may_be_formatted(&Share::File, found, &digest))
+        if let Some(found) = other.filter(|found| self.may_be_formatted(&Share::File, found, &digest))
             && disk.is_some_and(is_formatted)
         {
             self.keep_formatted(Share::File, found);
@@ -118,7 +117,7 @@ impl Draft<'_> {
     /// A text that must be executable, on a system that has such a mode.
     pub fn program(&mut self, text: &Text) {
         let digest = text.digest(self.path);
-        let disk = self.disk.as_ref().filter(|file| meaning::digest(self.path, &file.bytes) == digest);
+        let disk = self.disk.as_ref().filter(|file| text.means(self.path, &file.bytes));
         let (is_equal, lacks_mode) =
             (disk.is_some(), disk.is_some_and(|file| cfg!(unix) && !file.executable));
         if lacks_mode {
@@ -204,15 +203,16 @@ impl Draft<'_> {
         }
         let parts = block::split(&source)?;
         let wanted = text.map(meaning::of_text);
-        let present = if parts.block == text { wanted.clone() } else { parts.block.map(meaning::of_text) };
+        let is_equal = parts.block == text || parts.block.map(meaning::tidy) == text.map(meaning::tidy);
+        let present = if is_equal { wanted.clone() } else { parts.block.map(meaning::of_text) };
         let is_formatted = |(found, text)| format == Format::Markdown && meaning::reads_alike(found, text);
         if let (Some(found), Some(wanted)) = (&present, &wanted)
-            && found != wanted
+            && !is_equal
             && self.may_be_formatted(&Share::Block, found, wanted)
             && parts.block.zip(text).is_some_and(is_formatted)
         {
             self.keep_formatted(Share::Block, found.clone());
-        } else if present != wanted || inherited.is_some() {
+        } else if !is_equal || inherited.is_some() {
             // With its markers deleted, our text would stand twice.
             let is_unmarked = || {
                 self.earlier.iter().any(|claim| claim.share == Share::Block)
@@ -220,9 +220,7 @@ impl Draft<'_> {
             };
             if present.map_or_else(
                 || text.is_some() && is_unmarked(),
-                |digest| {
-                    Some(&digest) != wanted.as_ref() && !self.planner.ledger.wrote_block(self.path, &digest)
-                },
+                |digest| !is_equal && !self.planner.ledger.wrote_block(self.path, &digest),
             ) && !self.overrules(Conflict::Edited, &[])
             {
                 self.keep_claims();

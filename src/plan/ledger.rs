@@ -232,7 +232,7 @@ impl Ledger {
             found,
             ..State::default()
         };
-        let is_current = || self.has_in_lock(&to_lock) && !self.lock.is_damaged;
+        let is_current = || self.has_in_lock(&to_lock) && !self.lock.is_damaged && !self.lock.is_old;
         let print_lock = || (!is_current()).then(|| Save { path: lock::path(), text: lock::print(&to_lock) });
         let (lock, state) = rayon::join(print_lock, || self.save(state, &claims));
         lock.into_iter().chain(state).collect()
@@ -260,9 +260,9 @@ impl Ledger {
         self.save(state, &sorted(self.own()))
     }
 
-    /// `None` if the file has this already. A missing or damaged one has no format.
+    /// `None` if the file has this already.
     fn save(&self, state: State, claims: &[&Claim]) -> Option<Save> {
-        let is_current = state.format != 0 && state == self.state && self.own().eq(claims.iter().copied());
+        let is_current = !state.is_old() && state == self.state && self.own().eq(claims.iter().copied());
         (!is_current).then(|| state.save(claims))?
     }
 }

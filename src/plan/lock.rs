@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::state::too_new;
-use super::{Claim, Share};
+use super::{Claim, Share, upgrade};
 use crate::digest::Digest;
 use crate::finding::{Code, Fallible, Finding};
 use crate::format::Source;
@@ -12,7 +12,7 @@ use crate::table::HostId;
 use crate::tree::Tree;
 use crate::value::Value;
 
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 const PREAMBLE: &str =
     "# What `hostmap sync` owns. Commit this file. After a merge conflict in it, just run `hostmap sync`.";
 
@@ -23,6 +23,8 @@ pub struct Lock {
     /// The paths inside conflict markers.
     pub disputed: BTreeSet<ProjectPath>,
     pub is_damaged: bool,
+    /// Whether it is in format 1, or one side of a conflict is.
+    pub is_old: bool,
 }
 
 pub fn path() -> ProjectPath {
@@ -34,11 +36,16 @@ impl Lock {
         let Some(file) = tree.read(&path())? else { return Ok(Self::default()) };
         let source = Source::decode(&path(), &file.bytes)
             .unwrap_or_else(|_| Source::new(path().as_str(), String::from_utf8_lossy(&file.bytes)));
-        Self::parse(&source, findings)
+        let mut lock = Self::parse(&source, findings)?;
+        if lock.is_old {
+            lock.claims = Vec::from_iter(upgrade::claims(tree, lock.claims));
+        }
+        Ok(lock)
     }
 
     fn parse(source: &Source, findings: &mut Vec<Finding>) -> Fallible<Self> {
-        let mut lock = Self::default();
+        let lines = memchr::memchr_iter(b'\t', source.text.as_bytes()).count() / 3;
+        let mut lock = Self { claims: Vec::with_capacity(lines), ..Self::default() };
         let mut in_conflict = false;
         let mut first_fault = None;
         for (index, line) in source.text.lines().map(str::trim_end).enumerate() {
@@ -49,6 +56,7 @@ impl Lock {
                 if format > FORMAT {
                     return Err(too_new(&path(), format).into());
                 }
+                lock.is_old |= format < FORMAT;
             } else if ["<<<<<<<", "|||||||", "=======", ">>>>>>>"]
                 .iter()
                 .any(|marker| line.starts_with(marker))

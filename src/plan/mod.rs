@@ -13,6 +13,7 @@ mod order;
 mod retired;
 pub mod revert;
 mod state;
+mod upgrade;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::Claim;
+use super::{Claim, upgrade};
 use crate::digest::Digest;
 use crate::finding::{Code, Fallible, Finding};
 use crate::path::ProjectPath;
@@ -13,7 +13,7 @@ use crate::value::Value;
 
 pub const STATE_FOLDER: &str = ".hostmap/.state";
 const STATE_FILE: &str = ".hostmap/.state/state.json";
-const STATE_FORMAT: u64 = 1;
+const STATE_FORMAT: u64 = 2;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -60,6 +60,11 @@ pub struct Save {
 }
 
 impl State {
+    /// A missing or damaged one has no format, and so is old too.
+    pub(super) fn is_old(&self) -> bool {
+        self.format < STATE_FORMAT
+    }
+
     pub(super) fn save(self, claims: &[&Claim]) -> Option<Save> {
         #[derive(Serialize)]
         struct Whole<'a> {
@@ -98,5 +103,10 @@ pub fn load(tree: &Tree, findings: &mut Vec<Finding>) -> Fallible<State> {
             finding.effect("only the lock proves what is ours").help("`hostmap sync` writes it afresh"),
         );
     }
-    Ok(state.unwrap_or_default())
+    let mut state = state.unwrap_or_default();
+    if state.is_old() {
+        state.claims = Vec::from_iter(upgrade::claims(tree, state.claims));
+        state.locked = upgrade::claims(tree, state.locked);
+    }
+    Ok(state)
 }

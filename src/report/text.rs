@@ -43,7 +43,7 @@ impl Default for Detail {
 pub fn group_digest(finding: &Finding) -> Digest {
     let mut text = String::with_capacity(256);
     let _ = write!(text, "{:?}", (finding.code, &finding.host, &finding.spec, &finding.message));
-    Digest::of(text)
+    Digest::quick(text)
 }
 
 impl Detail {

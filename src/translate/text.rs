@@ -47,6 +47,11 @@ impl Text {
         self.parts().iter().try_fold(bytes, |rest, part| rest.strip_prefix(part.as_bytes())) == Some(&[])
     }
 
+    /// Whether the file at `path` differs from this in nothing but layout.
+    pub fn means(&self, path: &ProjectPath, bytes: &[u8]) -> bool {
+        self.is(bytes) || meaning::is_same(path, self.whole().as_bytes(), bytes)
+    }
+
     /// That of its meaning as the file at `path`.
     pub fn digest(&self, path: &ProjectPath) -> Digest {
         self.meaning.clone().unwrap_or_else(|| meaning::digest(path, self.whole().as_bytes()))

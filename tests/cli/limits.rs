@@ -61,6 +61,8 @@ fn a_template_or_an_expression_that_never_ends_or_only_grows_is_refused() {
         "{% set n = namespace(s='ab') %}{% for a in range(99) %}{% set n.s = n.s ~ n.s %}{% endfor %}",
         "{% for a in range(99999) %}{{ 'a' * 9999999 }}{% endfor %}",
         "{% set s = 'a' * 9999999 %}{% for a in range(9999) %}{% set t = s | replace('a', 'b') %}{% endfor %}",
+        // Few steps and little memory, so only the clock ends it.
+        "{% set s = 'é' * 99999 %}{% for a in range(9999) %}{% set t = s is lower %}{% endfor %}",
     ] {
         let project = Project::new("claude");
         project.rule("a", "", "A.").rule("b", "", "B.").write(".hostmap/templates/own.md", template);

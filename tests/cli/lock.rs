@@ -1,6 +1,7 @@
 //! The lock and the state, across clones, branches and merges.
 
 use pretty_assertions::assert_eq;
+use sha2::{Digest, Sha256};
 
 use crate::support::{LOCK, Project, STATE};
 
@@ -11,7 +12,7 @@ fn locked_paths(project: &Project) -> Vec<String> {
 #[test]
 fn the_lock_has_a_version_and_one_sorted_line_for_each_output() {
     let project = Project::synced();
-    project.assert_holds(LOCK, "\nformat 1\n");
+    project.assert_holds(LOCK, "\nformat 2\n");
     assert_eq!(
         locked_paths(&project),
         [".claude/agents/reviewer.md", ".gemini/agents/reviewer.md", "CLAUDE.md", "GEMINI.md"]
@@ -44,9 +45,30 @@ fn a_corrupt_state_falls_back_on_the_lock() {
 }
 
 #[test]
+fn a_lock_in_format_1_is_rewritten_and_vouches_for_no_edit() {
+    let project = Project::synced();
+    let current = project.read(LOCK);
+    let with_old_digest = |line: &str| match line.split('\t').collect::<Vec<_>>()[..] {
+        [path @ ("CLAUDE.md" | "GEMINI.md"), hosts, _, share] => {
+            let sum = Sha256::digest(project.read(path).trim_end());
+            let hex: String = sum[..12].iter().map(|byte| format!("{byte:02x}")).collect();
+            format!("{path}\t{hosts}\t{hex}\t{share}\n")
+        }
+        _ => format!("{line}\n"),
+    };
+    let old: String = current.replace("format 2", "format 1").lines().map(with_old_digest).collect();
+    project.write(LOCK, &old).remove(STATE).run_without_writes("sync --check --strict").succeeds();
+    project.run("sync").succeeds();
+    assert_eq!(project.read(LOCK), current);
+
+    project.write(LOCK, &old).remove(STATE).replace("CLAUDE.md", "brief", "terse").instructions("New.");
+    project.run("sync").fails().says("`CLAUDE.md` was edited").never_says("GEMINI.md");
+}
+
+#[test]
 fn a_lock_from_a_newer_release_stops_sync() {
     let project = Project::synced();
-    project.replace(LOCK, "format 1", "format 99").run_without_writes("sync").fails().says(LOCK);
+    project.replace(LOCK, "format 2", "format 99").run_without_writes("sync").fails().says(LOCK);
 }
 
 #[test]

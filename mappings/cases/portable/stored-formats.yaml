@@ -1,4 +1,4 @@
-# A lock and a state as format 1 stores them. Never regenerate these: every later release must read them.
+# A lock and a state as each format stores them. Never regenerate these: every later release must read them.
 - name: a lock in format 1 proves what is ours
   given:
     <<: &outputs
@@ -37,4 +37,24 @@
   given:
     <<: *outputs
     .hostmap/.state/state.json: '{"format":1,"claims":[{"path":".cursor/hooks.json","share":{"scaffold":{"at":["version"],"json":"1"}},"digest":"6b86b273ff34fce19d6b804e","hosts":["cursor"]},{"path":".cursor/hooks.json","share":{"item":{"at":["hooks","stop"]}},"digest":"155eafd35296f7a772347a0e","hosts":["cursor"]},{"path":".cursor/mcp.json","share":{"key":{"at":["mcpServers","db"],"keys":[["command"],["type"]]}},"digest":"4eae351a2589b740c47a2e3b","hosts":["cursor"]},{"path":".cursor/rules/r.mdc","share":"file","digest":"4a65c325d5c6dd409e1616ca","hosts":["cursor"]},{"path":".gemini/settings.json","share":{"item":{"at":["hooks","AfterAgent"],"items":"hooks"}},"digest":"3e7c43506142b1003424f13c","hosts":["gemini"]},{"path":".geminiignore","share":"block","digest":"8a50f280113923af9bbb9410","hosts":["gemini"]}],"neighbours":{},"told":[]}'
+  expect: *all-removed
+
+- name: a lock in format 2 proves what is ours
+  given:
+    <<: *outputs
+    .hostmap/hostmap.lock: |
+      # What `hostmap sync` owns. Commit this file. After a merge conflict in it, just run `hostmap sync`.
+      format 2
+      .cursor/hooks.json	cursor	155eafd35296f7a772347a0e	{"item":{"at":["hooks","stop"]}}
+      .cursor/hooks.json	cursor	6b86b273ff34fce19d6b804e	{"scaffold":{"at":["version"],"json":"1"}}
+      .cursor/mcp.json	cursor	4eae351a2589b740c47a2e3b	{"key":{"at":["mcpServers","db"],"keys":[["command"],["type"]]}}
+      .cursor/rules/r.mdc	cursor	9e27845dea4c7b7772fc14dd	file
+      .gemini/settings.json	gemini	3e7c43506142b1003424f13c	{"item":{"at":["hooks","AfterAgent"],"items":"hooks"}}
+      .geminiignore	gemini	3b2ff01526906f2c2e3bdf30	block
+  expect: *all-removed
+
+- name: a state in format 2 proves what is ours
+  given:
+    <<: *outputs
+    .hostmap/.state/state.json: '{"format":2,"claims":[{"path":".cursor/hooks.json","share":{"scaffold":{"at":["version"],"json":"1"}},"digest":"6b86b273ff34fce19d6b804e","hosts":["cursor"]},{"path":".cursor/hooks.json","share":{"item":{"at":["hooks","stop"]}},"digest":"155eafd35296f7a772347a0e","hosts":["cursor"]},{"path":".cursor/mcp.json","share":{"key":{"at":["mcpServers","db"],"keys":[["command"],["type"]]}},"digest":"4eae351a2589b740c47a2e3b","hosts":["cursor"]},{"path":".cursor/rules/r.mdc","share":"file","digest":"9e27845dea4c7b7772fc14dd","hosts":["cursor"]},{"path":".gemini/settings.json","share":{"item":{"at":["hooks","AfterAgent"],"items":"hooks"}},"digest":"3e7c43506142b1003424f13c","hosts":["gemini"]},{"path":".geminiignore","share":"block","digest":"3b2ff01526906f2c2e3bdf30","hosts":["gemini"]}],"neighbours":{},"told":[]}'
   expect: *all-removed
