@@ -88,9 +88,13 @@ static FORMS: Lazy<[Form; 7]> = Lazy::new(|| {
 
 impl Form {
     /// `lower` is `text` in lower case.
-    fn for_text(&self, text: &str, lower: &str) -> Option<&Regex> {
-        let has_sign = self.signs.iter().any(|sign| lower.contains(sign) || text.contains(sign));
-        has_sign.then(|| self.compiled.get_or_init(|| Regex::new(&self.pattern).ok()).as_ref())?
+    fn has_sign(&self, text: &str, lower: &str) -> bool {
+        let is_lower = |sign: &str| !sign.bytes().any(|byte| byte.is_ascii_uppercase());
+        self.signs.iter().any(|sign| if is_lower(sign) { lower } else { text }.contains(sign))
+    }
+
+    fn regex(&self) -> Option<&Regex> {
+        self.compiled.get_or_init(|| Regex::new(&self.pattern).ok()).as_ref()
     }
 }
 
@@ -145,7 +149,9 @@ fn is_about_one(found: &Captures) -> bool {
 /// Puts its `stand_in` where each credential is.
 pub fn replace<'a>(text: &'a str, stand_in: &mut dyn FnMut(&str) -> String) -> Cow<'a, str> {
     let lower = text.to_ascii_lowercase();
-    FORMS.iter().filter_map(|form| form.for_text(text, &lower)).fold(Cow::Borrowed(text), |text, form| {
+    let alike = FORMS.chunk_by(|a, b| a.signs == b.signs);
+    let likely = alike.filter(|forms| forms.first().is_some_and(|form| form.has_sign(text, &lower)));
+    likely.flatten().filter_map(Form::regex).fold(Cow::Borrowed(text), |text, form| {
         let masked = form.replace_all(&text, |found: &Captures| match (found.get(0), found.name("value")) {
             (Some(all), Some(value)) if !is_harmless(value.as_str()) && !is_about_one(found) => {
                 let stand_in = stand_in(value.as_str());
@@ -165,7 +171,8 @@ pub fn is_token_in(text: &str) -> bool {
     };
     FORMS
         .last()
-        .and_then(|form| form.for_text(text, text))
+        .filter(|form| form.has_sign(text, text))
+        .and_then(Form::regex)
         .is_some_and(|form| form.find_iter(text).any(|found| is_random(found.as_str())))
         || (text.contains("-----BEGIN") && text.contains("PRIVATE KEY-----"))
 }

@@ -167,7 +167,7 @@ fn once(session: &mut Session, args: &Args) -> Option<Verdict> {
     if has_drift && matches!(session.report.style, Style::Github | Style::Sarif) {
         session.report.findings.extend(plan.changes.iter().map(outputs::out_of_date));
     }
-    discard((project.specs, project.hosts, project.catalog, artifacts, plan), args);
+    discard((project, artifacts, plan), args);
     let verdict = session.verdict(args.strict);
     Some(if has_drift { Verdict::Fail } else { verdict })
 }
@@ -177,9 +177,9 @@ fn read_ledger(tree: &Tree) -> Fallible<(Ledger, Vec<Finding>)> {
     Ok((Ledger::load(tree, &mut faults)?, faults))
 }
 
-/// The end of the process frees large values far sooner than their destructors would.
+/// The end of the process frees large values far sooner than their destructors would. A tree of git's must end its reader.
 fn discard<T>(values: T, args: &Args) {
-    if !args.watch {
+    if !args.watch && args.against.is_none() {
         std::mem::forget(values);
     }
 }

@@ -52,14 +52,20 @@ pub fn without_legacy(source: &Source) -> Fallible<Option<String>> {
 
 fn split_at<'a>(source: &'a Source, [opener, closer]: [&str; 2]) -> Fallible<Parts<'a>> {
     let text = source.text.as_str();
-    let mut offset = 0;
     let mut markers = Vec::new();
-    for line in text.split_inclusive('\n') {
-        if let Some(marker) = header::uncomment(line).filter(|text| [opener, closer].contains(text)) {
-            markers.push((marker == opener, offset, offset + line.len()));
+    for marker in [opener, closer] {
+        let mut end = 0;
+        while let Some(at) =
+            memchr::memmem::find(&text.as_bytes()[end..], marker.as_bytes()).map(|at| end + at)
+        {
+            let start = text[..at].rfind('\n').map_or(0, |before| before + 1);
+            end = text[at..].find('\n').map_or(text.len(), |last| at + last + 1);
+            if header::uncomment(&text[start..end]) == Some(marker) {
+                markers.push((marker == opener, start, end));
+            }
         }
-        offset += line.len();
     }
+    markers.sort_unstable_by_key(|(_, start, _)| *start);
     match markers[..] {
         [] => Ok(Parts { before: text, block: None, after: "" }),
         [(true, top, start), (false, end, bottom)] => {

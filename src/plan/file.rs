@@ -23,8 +23,7 @@ enum Owner {
 /// Whether a claim is on this whole file, as it now is.
 pub fn has(claim: &Claim, file: &File) -> bool {
     claim.share == Share::File
-        && (claim.digest == file.digest()
-            || claim.digest == file.unix_digest()
+        && (file.digests().contains(&claim.digest)
             || (!file.is_streamed() && claim.digest == meaning::digest(&claim.path, &file.bytes)))
 }
 
@@ -143,7 +142,7 @@ impl Draft<'_> {
     }
 
     pub fn copy(&mut self, from: &ProjectPath) -> Fallible<()> {
-        let source = self.planner.source(from)?;
+        let source = self.planner.originals.get(from)?;
         let mut digest = source.digest.clone();
         let Some(disk) = &self.disk else {
             self.place(false, digest, After::Copy(from.clone()));
@@ -151,7 +150,7 @@ impl Draft<'_> {
         };
         // Line ends that git or an editor changed are no drift. A change to the source's own is.
         let is_known = self.has_claim(&Share::File, &digest);
-        let is_same = disk.digest() == digest || (is_known && disk.unix_digest() == source.unix_digest);
+        let is_same = source.is(disk) || (is_known && disk.unix_digest() == source.unix_digest);
         if is_same && !is_known && self.has_claim(&Share::File, &source.unix_digest) {
             digest = source.unix_digest;
         }

@@ -111,7 +111,7 @@ impl Legacy {
     /// `None` if the records have no sum for the file.
     pub fn is_unedited(&self, path: &ProjectPath, file: &File) -> Option<bool> {
         let sum = self.outputs.get(path)?.as_ref()?;
-        Some(*sum == file.digest() || *sum == file.unix_digest())
+        Some(file.digests().contains(sum))
     }
 
     /// Whether it wrote `value`, which stands at an address of `document` or in the list there.

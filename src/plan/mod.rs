@@ -10,6 +10,7 @@ mod legacy;
 mod list;
 mod lock;
 mod order;
+mod originals;
 mod retired;
 pub mod revert;
 mod state;
@@ -18,9 +19,8 @@ mod upgrade;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use indexmap::IndexSet;
-use once_cell::sync::OnceCell;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -35,14 +35,15 @@ pub use self::list::units;
 pub use self::lock::path as lock_path;
 #[cfg(any(test, fuzzing))]
 pub use self::lock::round_trips as lock_round_trips;
+use self::originals::Originals;
 pub use self::state::{Imported, STATE_FOLDER, Save};
 use crate::digest::Digest;
-use crate::finding::{Code, Fallible, Finding};
+use crate::finding::{Code, Finding};
 use crate::path::ProjectPath;
 use crate::progress::{self, Stage};
 use crate::project::Project;
 use crate::table::HostId;
-use crate::translate::{Artifact, Content, Text};
+use crate::translate::{Artifact, Text};
 use crate::tree::Tree;
 
 /// What to do about a file or an entry that someone else wrote or edited.
@@ -202,40 +203,13 @@ struct Planner<'a> {
     ledger: &'a Ledger,
     legacy: Legacy,
     options: &'a Options,
-    /// The files that are copied. Each is read once, however many hosts get it.
-    sources: HashMap<&'a ProjectPath, OnceCell<Fallible<Original>>>,
-}
-
-#[derive(Clone)]
-struct Original {
-    digest: Digest,
-    unix_digest: Digest,
-    executable: bool,
-}
-
-impl Planner<'_> {
-    fn source(&self, path: &ProjectPath) -> Fallible<Original> {
-        let read = || {
-            let file =
-                self.project.tree.glance(path)?.ok_or_else(|| Finding::io("read", path, "it is gone"))?;
-            Ok(Original {
-                digest: file.digest(),
-                unix_digest: file.unix_digest(),
-                executable: file.executable,
-            })
-        };
-        self.sources.get(path).map_or_else(read, |known| known.get_or_init(read).clone())
-    }
+    originals: Originals<'a>,
 }
 
 pub fn plan(project: &Project, artifacts: &[Artifact], ledger: &Ledger, options: &Options) -> Plan {
     let project = project.seen();
-    let copied = artifacts.iter().filter_map(|artifact| match &artifact.content {
-        Content::Copy(from) => Some((from, OnceCell::new())),
-        _ => None,
-    });
-    let planner =
-        Planner { project, ledger, legacy: Legacy::load(project), options, sources: copied.collect() };
+    let originals = Originals::of(&project.tree, artifacts);
+    let planner = Planner { project, ledger, legacy: Legacy::load(project), options, originals };
     let planned: HashSet<&ProjectPath> = artifacts.iter().map(|artifact| &artifact.path).collect();
     let mut leftovers = retired::find(project);
     for path in ledger.paths().chain(planner.legacy.outputs()).filter(|path| !planned.contains(path)) {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use annotate_snippets::{AnnotationKind, Origin, Renderer, Snippet};
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 
 use super::{count, crowd, printable};
 use crate::digest::Digest;
@@ -96,7 +96,7 @@ fn spell_out(mut shown: Vec<&Finding>, is_grouped: bool, accepted: Option<&[Stri
             .push(finding);
     }
     groups.sort_by_key(|(level, code, ..), _| (*level, *code != Code::AccessWidens));
-    let mut alike: IndexMap<_, Vec<&[&Finding]>> = IndexMap::new();
+    let mut alike: Index<_, Vec<&[&Finding]>> = Index::default();
     for (index, group) in groups.values().enumerate() {
         alike.entry(apart_from_host(group).filter(|_| is_grouped).ok_or(index)).or_default().push(group);
     }
@@ -131,12 +131,11 @@ fn spell_out(mut shown: Vec<&Finding>, is_grouped: bool, accepted: Option<&[Stri
 }
 
 /// What a group of warnings says, and of which places, whichever host it is about.
-fn apart_from_host(group: &[&Finding]) -> Option<String> {
+fn apart_from_host<'a>(group: &[&'a Finding]) -> Option<(String, Vec<Option<&'a str>>)> {
     let first = group.first().filter(|first| first.level == Level::Warning)?;
     let words = format!("{:?}", (first.code, &first.message, &first.effect, &first.help));
-    let places: Vec<_> =
-        group.iter().map(|finding| finding.place.as_ref().map(|place| &place.file)).collect();
-    Some(format!("{}{places:?}", words.replace(first.host.as_ref()?.as_str(), "")))
+    let places = group.iter().map(|finding| Some(finding.place.as_ref()?.file.as_str()));
+    Some((words.replace(first.host.as_ref()?.as_str(), ""), places.collect()))
 }
 
 fn tally(hidden: &[&Finding]) -> Option<String> {
@@ -151,11 +150,8 @@ fn tally(hidden: &[&Finding]) -> Option<String> {
 }
 
 fn title(first: &Finding, group: &[&Finding]) -> String {
-    let number = group
-        .iter()
-        .map(|finding| finding.place.as_ref().map(|place| &place.file))
-        .collect::<BTreeSet<_>>()
-        .len();
+    let files = group.iter().map(|finding| finding.place.as_ref().map(|place| &place.file));
+    let number = files.collect::<foldhash::HashSet<_>>().len();
     match (&first.host, &first.spec, &first.field) {
         _ if number == 1 => first.message.clone(),
         _ if first.code == Code::EditedOutput => {
@@ -227,7 +223,7 @@ fn render(group: &[&Finding], is_roomy: bool) -> String {
         }
         _ => {}
     }
-    let files: IndexSet<&str> =
+    let files: IndexSet<&str, foldhash::fast::RandomState> =
         group.iter().filter_map(|finding| Some(finding.place.as_ref()?.file.as_str())).collect();
     // Whoever must act on an error needs every file.
     let named = if first.level >= Level::Refusal {

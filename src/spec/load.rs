@@ -1,7 +1,8 @@
 //! Finds the spec files of a project.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
 
 use super::read::{Found, read};
@@ -40,7 +41,7 @@ pub fn load(
         let source = tree.source(&found.path).or_report(&mut findings).flatten();
         (source.and_then(|source| read(tree, catalog, found, source, &mut findings)), findings)
     };
-    let mut specs = Vec::new();
+    let mut specs = Vec::with_capacity(found.len() + 8);
     for (spec, mut faults) in found.into_par_iter().map(read_one).collect::<Vec<_>>() {
         specs.extend(spec);
         findings.append(&mut faults);
@@ -155,7 +156,7 @@ fn misspelt_folders(tree: &Tree, config: &Config) -> Vec<Finding> {
 }
 
 fn drop_duplicates(specs: &mut Vec<Spec>, findings: &mut Vec<Finding>) {
-    let mut seen: HashMap<(Kind, String), ProjectPath> = HashMap::new();
+    let mut seen: HashMap<(Kind, String), ProjectPath> = HashMap::with_capacity(specs.len());
     specs.retain(|spec| {
         let first = seen.insert((spec.kind, spec.name.to_lowercase()), spec.path.clone());
         let Some(first) = first.filter(|_| spec.kind != Kind::Instructions) else {

@@ -61,8 +61,14 @@ impl File {
 
     /// That of the bytes as a checkout with `\n` line ends has them. Binary data has no lines.
     pub fn unix_digest(&self) -> Digest {
+        let [_, unix] = self.digests();
+        unix
+    }
+
+    /// The plain one and the unix one.
+    pub fn digests(&self) -> [Digest; 2] {
         let in_memory = || self.bytes.contains(&b'\r').then(|| digests(self.bytes.as_slice()).ok()).flatten();
-        self.streamed.clone().or_else(in_memory).map_or_else(|| self.digest(), |[_, unix]| unix)
+        self.streamed.clone().or_else(in_memory).unwrap_or_else(|| std::array::repeat(self.digest()))
     }
 }
 
