@@ -35,6 +35,16 @@ class Tool:
     runs: int
 
 
+@dataclass
+class Trial:
+    command: list[str]
+    # Gives the folder for one run.
+    prepare: Callable[[], Path]
+    # In each round.
+    runs: int
+    code: int = 0
+
+
 def once(command: list[str], folder: Path, code: int) -> float:
     """The seconds that it takes."""
     with tempfile.TemporaryFile() as said:
@@ -49,12 +59,21 @@ def once(command: list[str], folder: Path, code: int) -> float:
         return seconds
 
 
-def median(runs: int, command: list[str], prepare: Callable[[], Path], code: int = 0) -> Cost:
-    """A first run warms the caches, under GNU time: a child of this process would inherit its peak memory."""
-    with tempfile.NamedTemporaryFile("r") as peak:
-        once(["time", "--quiet", "--format=%M", f"--output={peak.name}", *command], prepare(), code)
-        mebibytes = int(peak.read()) / 1024
-    return Cost(statistics.median(once(command, prepare(), code) for _ in range(runs)), mebibytes)
+def peak(trial: Trial) -> float:
+    """In MiB. GNU time gives it, since a child of this process would inherit its own."""
+    with tempfile.NamedTemporaryFile("r") as file:
+        once(["time", "--quiet", "--format=%M", f"--output={file.name}", *trial.command], trial.prepare(), trial.code)
+        return int(file.read()) / 1024
+
+
+def costs(rounds: int, *trials: Trial) -> list[Cost]:
+    """The trials take turns, so that a change in the machine's speed meets them all."""
+    peaks = [peak(trial) for trial in trials]
+    times: list[list[float]] = [[] for _ in trials]
+    for _ in range(rounds):
+        for trial, seconds in zip(trials, times, strict=True):
+            seconds += [once(trial.command, trial.prepare(), trial.code) for _ in range(trial.runs)]
+    return [Cost(statistics.median(seconds), most) for seconds, most in zip(times, peaks, strict=True)]
 
 
 def fresh(parent: Path, source: Path | None = None) -> Path:
@@ -65,53 +84,57 @@ def fresh(parent: Path, source: Path | None = None) -> Path:
     return folder
 
 
-def measure(tool: Tool, work: Path, count: int) -> tuple[list[Cost], Path, Path]:
-    """The cost of each scenario, a synced project, and one spec in it."""
-    specs = fresh(work)
-    spec = tool.generate(specs, count).relative_to(specs)
-    projects: list[Path] = []
+class Project:
+    """One tool's copy of the specs."""
 
-    def unsynced() -> Path:
-        projects.append(fresh(work, specs))
-        return projects[-1]
+    def __init__(self, tool: Tool, work: Path, count: int) -> None:
+        self.tool, self.work, self.specs = tool, work, fresh(work)
+        self.spec = tool.generate(self.specs, count).relative_to(self.specs)
+        self.synced = self.unsynced()
+        once(tool.sync, self.synced, 0)
+        self.clone = fresh(work, self.synced)
 
-    def edited() -> Path:
-        with (projects[-1] / spec).open("a") as file:
+    def unsynced(self) -> Path:
+        return fresh(self.work, self.specs)
+
+    def edited(self) -> Path:
+        with (self.synced / self.spec).open("a") as file:
             file.write("- One more line.\n")
-        return projects[-1]
+        return self.synced
 
-    costs = [median(tool.runs, tool.sync, unsynced)]
-    costs += [median(tool.runs, tool.sync, prepare) for prepare in (lambda: projects[-1], edited)]
-    clone = fresh(work, projects[-1])
-    return [*costs, median(tool.runs, tool.check, lambda: clone)], clone, spec
-
-
-def floors(project: Path, work: Path, runs: int) -> tuple[int, Cost, Cost]:
-    outputs = [str(path) for path in project.iterdir() if "hostmap" not in path.name]
-    files = sum(path.is_file() for path in project.rglob("*"))
-    read = ["sh", "-c", "find . -type f -exec cat {} + >/dev/null"]
-    return files, median(runs, ["cp", "-r", *outputs, "."], lambda: fresh(work)), median(runs, read, lambda: project)
+    def trials(self) -> list[Trial]:
+        """One for each of the scenarios."""
+        tool = self.tool
+        syncs = [Trial(tool.sync, prepare, tool.runs) for prepare in (self.unsynced, lambda: self.synced, self.edited)]
+        return [*syncs, Trial(tool.check, lambda: self.clone, tool.runs)]
 
 
-def report(hostmap: str, ours: Tool, peer: Tool | None, work: Path, count: int) -> None:
-    costs, project, spec = measure(ours, work, count)
-    files, copy, read = floors(project, work, ours.runs)
-    version, validate = (
-        median(50, [hostmap, *words], lambda: project) for words in (["--version"], ["validate", str(spec)])
-    )
-    theirs: list[Cost | None] = [*measure(peer, work, count)[0]] if peer else [None] * len(costs)
+def report(hostmap: str, tools: list[Tool], work: Path, count: int, rounds: int) -> None:
+    projects = [Project(tool, work, count) for tool in tools]
+    clone, spec, runs = projects[0].clone, projects[0].spec, tools[0].runs
+    files = sum(path.is_file() for path in clone.rglob("*"))
     print(f"\n| {count:,} specs, {files:,} files | hostmap | rulesync | Ratio |\n|---|---|---|---|")
-    for name, cost, other in zip(SCENARIOS, costs, theirs, strict=True):
-        print(f"| {name} | {cost} | {other or ''} | {f'{other.seconds / cost.seconds:.0f}' if other else ''} |")
-    others = {"Floor: `cp -r` of the outputs": copy, "Floor: reading every file": read}
-    for name, cost in {**others, "`validate` of one file": validate, "`--version`": version}.items():
+    for name, *trials in zip(SCENARIOS, *(project.trials() for project in projects), strict=True):
+        ours, *peer = costs(rounds, *trials)
+        theirs = f"{peer[0]} | {peer[0].seconds / ours.seconds:.0f}" if peer else "|"
+        print(f"| {name} | {ours} | {theirs} |", flush=True)
+    outputs = [str(path) for path in clone.iterdir() if "hostmap" not in path.name]
+    others = {
+        "Floor: `cp -r` of the outputs": Trial(["cp", "-r", *outputs, "."], lambda: fresh(work), runs),
+        "Floor: reading every file": Trial(
+            ["sh", "-c", "find . -type f -exec cat {} + >/dev/null"], lambda: clone, runs
+        ),
+        "`validate` of one file": Trial([hostmap, "validate", str(spec)], lambda: clone, 50),
+        "`--version`": Trial([hostmap, "--version"], lambda: clone, 50),
+    }
+    for name, cost in zip(others, costs(rounds, *others.values()), strict=True):
         print(f"| {name} | {cost} | | |", flush=True)
 
 
 def refusal(hostmap: str, project: Path, files: dict[str, str], runs: int) -> Cost:
     for path, text in files.items():
         workload.write(project / path, None, text)
-    return median(runs, ["sh", "-c", 'ulimit -v 262144; exec "$0" sync', hostmap], lambda: project, code=1)
+    return costs(1, Trial(["sh", "-c", 'ulimit -v 262144; exec "$0" sync', hostmap], lambda: project, runs, code=1))[0]
 
 
 def main() -> None:
@@ -119,16 +142,17 @@ def main() -> None:
     parser.add_argument("hostmap", type=Path, help="a release build")
     parser.add_argument("--rulesync", type=Path, help="the peer's program; without it, only hostmap is timed")
     parser.add_argument("--sizes", type=int, nargs="*", default=[50, 500, 5000])
-    parser.add_argument("--runs", type=int, default=15)
-    parser.add_argument("--peer-runs", type=int, default=1)
+    parser.add_argument("--rounds", type=int, default=5, help="above 500 specs there is one")
+    parser.add_argument("--runs", type=int, default=7, help="of hostmap in each round; the peer has one")
     given = parser.parse_args()
     hostmap = str(given.hostmap.absolute())
-    ours = Tool([hostmap, "sync"], [hostmap, "sync", "--check"], workload.for_hostmap, given.runs)
-    generate = [str(given.rulesync.absolute()), "generate"] if given.rulesync else []
-    peer = Tool(generate, [*generate, "--check"], workload.for_rulesync, given.peer_runs) if generate else None
+    tools = [Tool([hostmap, "sync"], [hostmap, "sync", "--check"], workload.for_hostmap, given.runs)]
+    if given.rulesync:
+        generate = [str(given.rulesync.absolute()), "generate"]
+        tools.append(Tool(generate, [*generate, "--check"], workload.for_rulesync, 1))
     with tempfile.TemporaryDirectory() as work:
         for count in given.sizes:
-            report(hostmap, ours, peer, Path(work), count)
+            report(hostmap, tools, Path(work), count, given.rounds if count <= 500 else 1)
         print("\n| Refusal, under a cap of 256 MiB | hostmap |\n|---|---|")
         for name, files in refusals.projects():
             print(f"| {name} | {refusal(hostmap, fresh(Path(work)), files, given.runs)} |", flush=True)
