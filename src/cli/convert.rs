@@ -236,6 +236,6 @@ fn plan(
 /// A draft as a spec that lives in its native file, so that findings and assets point there.
 fn in_place(project: &Project, draft: &Draft) -> Option<Spec> {
     let (path, assets) = draft.origin.clone()?;
-    let source = project.tree.source(&path).ok()??;
+    let source = project.tree.source(&path).ok()??.into();
     Some(Spec { path, assets, source, ..draft.spec(project).ok()? })
 }

@@ -13,6 +13,7 @@ use crate::plan::{After, Backup, Change, Imported};
 use crate::project::Project;
 use crate::spec::{SKILL_FILE, Spec};
 use crate::table::HostId;
+use crate::table::HostIds;
 use crate::tree::Tree;
 use crate::{config, value};
 
@@ -22,7 +23,7 @@ fn change(tree: &Tree, path: &ProjectPath, after: After) -> Fallible<Option<Chan
     let backup = if before.is_some() { Backup::InState } else { Backup::None };
     Ok((!is_same).then(|| Change {
         path: path.clone(),
-        hosts: Vec::new(),
+        hosts: HostIds::new(),
         before,
         is_shared: true,
         after,

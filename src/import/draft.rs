@@ -37,7 +37,7 @@ impl Draft {
 
     pub fn of(spec: &Spec) -> Self {
         let Document { fields, body, .. } = spec::parse(spec.kind, &spec.source).unwrap_or_default();
-        let original = Some((spec.source.clone(), fields.clone(), body.clone()));
+        let original = Some((Source::clone(&spec.source), fields.clone(), body.clone()));
         Self { keys: fields, body, original, ..Self::new(spec.kind, spec.path.clone()) }
     }
 

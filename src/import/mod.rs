@@ -157,5 +157,5 @@ impl<'a> Importer<'a> {
 }
 
 fn claim(host: &Host, path: &ProjectPath, share: Share, digest: Digest) -> Claim {
-    Claim { path: path.clone(), share, digest, hosts: vec![host.id.clone()], taken: true }
+    Claim { path: path.clone(), share, digest, hosts: [host.id.clone()].into(), taken: true }
 }

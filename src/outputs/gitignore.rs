@@ -3,13 +3,15 @@
 
 use std::collections::BTreeSet;
 
+use smallvec::SmallVec;
+
 use crate::config::{Gitignore, LOCAL_FOLDER, Layout};
 use crate::format::Format;
 use crate::git::ignore_pattern;
 use crate::path::ProjectPath;
 use crate::project::Project;
 use crate::spec::Kind;
-use crate::table::{Host, Shape};
+use crate::table::{Host, HostIds, Shape};
 use crate::translate::{Artifact, Content, Origin};
 
 /// What the legacy tool's own block listed beside its outputs.
@@ -47,13 +49,13 @@ pub fn add(project: &Project, artifacts: &mut Vec<Artifact>) {
         .union(&folders)
         .filter_map(line)
         .chain(allowed.map(|pattern| format!("!{}\n", pattern.trim_start_matches('!'))));
-    let mut hosts: Vec<_> = project.hosts.iter().map(|host| host.id.clone()).collect();
+    let mut hosts: HostIds = project.hosts.iter().map(|host| host.id.clone()).collect();
     hosts.sort();
     let block = Artifact {
         path: project.tree.resolve(file).unwrap_or_else(|_| file.clone()),
         hosts,
-        specs: Vec::new(),
-        origins: Vec::new(),
+        specs: SmallVec::new(),
+        origins: SmallVec::new(),
         is_private: false,
         held: false,
         executable: false,

@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
 use crate::path::ProjectPath;
-use crate::table::HostId;
+use crate::table::HostIds;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Claim {
     pub path: ProjectPath,
     pub share: Share,
     pub digest: Digest,
-    pub hosts: Vec<HostId>,
+    pub hosts: HostIds,
     /// Import took it over from its author, so it is backed up before it goes.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub taken: bool,

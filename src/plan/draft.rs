@@ -9,7 +9,7 @@ use crate::digest::Digest;
 use crate::finding::{Code, Finding, OrReport};
 use crate::format::Format;
 use crate::path::ProjectPath;
-use crate::table::HostId;
+use crate::table::{HostId, HostIds};
 use crate::translate::{Artifact, Content};
 use crate::tree::File;
 
@@ -18,7 +18,7 @@ pub struct Draft<'a> {
     pub path: &'a ProjectPath,
     /// The claims on this path, from the lock and the state.
     pub earlier: &'a [Claim],
-    pub hosts: Vec<HostId>,
+    pub hosts: HostIds,
     pub is_planned: bool,
     pub disk: Option<File>,
     pub backup: Backup,
@@ -48,7 +48,7 @@ impl<'a> Draft<'a> {
             planner,
             path,
             earlier,
-            hosts: Vec::new(),
+            hosts: HostIds::new(),
             is_planned: false,
             disk: None,
             backup: if earlier.iter().any(|claim| claim.taken) { Backup::InState } else { Backup::None },
@@ -163,13 +163,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn claim(&mut self, share: Share, digest: Digest, hosts: &[HostId]) {
-        self.claims.push(Claim {
-            path: self.path.clone(),
-            share,
-            digest,
-            hosts: hosts.to_vec(),
-            taken: false,
-        });
+        self.claims.push(Claim { path: self.path.clone(), share, digest, hosts: hosts.into(), taken: false });
     }
 
     pub fn write(&mut self, after: After) {

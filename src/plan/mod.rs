@@ -42,7 +42,7 @@ use crate::finding::{Code, Finding};
 use crate::path::ProjectPath;
 use crate::progress::{self, Stage};
 use crate::project::Project;
-use crate::table::HostId;
+use crate::table::{HostId, HostIds};
 use crate::translate::{Artifact, Text};
 use crate::tree::Tree;
 
@@ -107,7 +107,7 @@ impl Options {
 #[derive(Debug)]
 pub struct Change {
     pub path: ProjectPath,
-    pub hosts: Vec<HostId>,
+    pub hosts: HostIds,
     /// The bytes that the decision was based on.
     pub before: Option<Digest>,
     pub after: After,

@@ -3,29 +3,34 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
+use crate::format::Source;
+
 /// Shared, since most of a spec's outputs end in it unchanged.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Body {
-    text: Arc<str>,
+    /// It is the end of this text, which is the spec's own file where possible.
+    source: Arc<Source>,
+    start: usize,
     has_own_syntax: bool,
 }
 
 impl Body {
+    pub fn new(text: String, file: &Arc<Source>) -> Self {
+        let has_own_syntax = memchr::memchr2_iter(b':', b'{', text.as_bytes())
+            .any(|at| ["::target", "::end", "{{$"].iter().any(|mark| text[at..].starts_with(mark)));
+        match file.text.strip_suffix(&text) {
+            Some(above) => Self { source: file.clone(), start: above.len(), has_own_syntax },
+            None => Self { source: Source::new("", text).into(), start: 0, has_own_syntax },
+        }
+    }
+
     /// False if it has no fence and no `{{$VARIABLE}}`, escaped or not.
     pub fn may_have_own_syntax(&self) -> bool {
         self.has_own_syntax
     }
 
     pub fn as_str(&self) -> &str {
-        &self.text
-    }
-}
-
-impl From<String> for Body {
-    fn from(text: String) -> Self {
-        let has_own_syntax = memchr::memchr2_iter(b':', b'{', text.as_bytes())
-            .any(|at| ["::target", "::end", "{{$"].iter().any(|mark| text[at..].starts_with(mark)));
-        Self { text: text.into(), has_own_syntax }
+        &self.source.text[self.start..]
     }
 }
 
@@ -33,6 +38,6 @@ impl Deref for Body {
     type Target = str;
 
     fn deref(&self) -> &str {
-        &self.text
+        self.as_str()
     }
 }

@@ -11,6 +11,8 @@ mod load;
 mod read;
 pub mod references;
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use strum::IntoEnumIterator;
 
@@ -118,7 +120,7 @@ pub struct Spec {
     pub parent: Option<Box<Spec>>,
     pub name: String,
     pub path: ProjectPath,
-    pub source: Source,
+    pub source: Arc<Source>,
     /// Portable and unknown fields, each in its usual spelling and shape.
     pub fields: Map,
     /// The `x-<host>` maps.

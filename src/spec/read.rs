@@ -1,7 +1,9 @@
 //! Turns one file into a spec.
 
+use std::sync::Arc;
+
 use super::load::SKILL_FILE;
-use super::{Filter, Kind, Layer, Spec, check, fence, fields};
+use super::{Body, Filter, Kind, Layer, Spec, check, fence, fields};
 use crate::finding::{Code, Fallible, Finding, OrReport, has_error};
 use crate::format::markdown::{self, Document};
 use crate::format::{Source, header};
@@ -60,17 +62,18 @@ pub(super) fn build(
     if !document.has_frontmatter && path.stem().eq_ignore_ascii_case("readme") {
         return None;
     }
+    let source = Arc::new(source);
     let mut spec = Spec {
         kind,
         layer: Layer::Project,
         parent: None,
         name: name(kind, &path, &folders, &document.fields),
         path,
+        body: Body::new(document.body, &source),
         source,
         fields: Map::new(),
         overrides: Vec::new(),
         filter: Filter::default(),
-        body: document.body.into(),
         assets,
     };
     let mut faults = Vec::new();

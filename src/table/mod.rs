@@ -40,6 +40,9 @@ pub const FORMAT: u64 = 1;
 #[serde(transparent)]
 pub struct HostId(SmolStr);
 
+/// The readers of a file. Most have one.
+pub type HostIds = smallvec::SmallVec<[HostId; 1]>;
+
 impl HostId {
     pub fn new(name: &str) -> Self {
         Self(name.into())

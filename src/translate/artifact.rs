@@ -3,22 +3,24 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::entries::Layer;
 use super::text::Text;
 use crate::format::Format;
 use crate::path::ProjectPath;
 use crate::project::Project;
-use crate::table::{Case, HostId, Route};
+use crate::table::{Case, HostId, HostIds, Route};
 use crate::value::Value;
 
 #[derive(Debug)]
 pub struct Artifact {
     /// With links resolved.
     pub path: ProjectPath,
-    pub hosts: Vec<HostId>,
+    pub hosts: HostIds,
     /// The specs behind it. A table may write a file of its own accord.
-    pub specs: Vec<ProjectPath>,
-    pub origins: Vec<Origin>,
+    pub specs: SmallVec<[ProjectPath; 1]>,
+    pub origins: SmallVec<[Origin; 1]>,
     /// It must stay out of git, and so out of the lock.
     pub is_private: bool,
     /// Its spec was refused, so whatever an earlier sync wrote stays.

@@ -65,7 +65,7 @@ impl<'a, 'p> Builder<'a, 'p> {
             .iter()
             .filter_map(|piece| Some((piece.host.id.clone(), piece.route.notice.clone()?)))
             .collect();
-        let hosts: Vec<HostId> = self.readers.iter().map(|host| host.id.clone()).collect();
+        let hosts = self.readers.iter().map(|host| host.id.clone()).collect();
         Ok(Artifact {
             path: self.path.clone(),
             hosts,

@@ -53,7 +53,7 @@ impl<'a, 'p> Builder<'a, 'p> {
                 .first()
                 .map(|piece| (piece.spec.is_none_or(|spec| spec.kind != Kind::Instructions), piece.order))
         });
-        let (mut all, mut title, mut holds) = (String::new(), None, Holds::Block);
+        let (mut title, mut holds) = (None, Holds::Block);
         let header = self.header(format);
         let mut last_source = None;
         let is_among_others = format == Format::Markdown && groups.len() > 1;
@@ -62,6 +62,8 @@ impl<'a, 'p> Builder<'a, 'p> {
             (self.passage(pieces, is_among_others, &mut own), own)
         };
         let passages: Vec<_> = groups.par_iter().with_min_len(16).map(render).collect();
+        let texts = passages.iter().filter_map(|(passage, _)| passage.as_ref().ok()?.as_ref());
+        let mut all = String::with_capacity(texts.map(|passage| passage.text.len() + 128).sum());
         for (pieces, (passage, mut own)) in groups.iter().zip(passages) {
             findings.append(&mut own);
             let first = pieces.first().map(|piece| (piece, &piece.route.shape));
