@@ -150,7 +150,9 @@ impl Ledger {
             return Some(finding.at(&path).help("`hostmap sync` writes it afresh"));
         }
         let is_settled = plan.changes.is_empty() && !has_error(&plan.findings);
-        (is_settled && !self.has_in_lock(&self.to_lock(tree, plan))).then(|| {
+        // A line for a file that git has come to ignore harms no checkout, and finding one takes time.
+        let is_current = || self.has_in_lock(&self.to_lock(tree, plan, |claim| self.is_locked(claim)));
+        (is_settled && !is_current()).then(|| {
             Finding::warning(Code::DamagedFile, format!("`{path}` is missing or out of date"))
                 .at(&path)
                 .effect("another checkout cannot tell what hostmap wrote")
@@ -158,13 +160,18 @@ impl Ledger {
         })
     }
 
-    fn to_lock<'p>(&self, tree: &Tree, plan: &'p Plan) -> Vec<&'p Claim> {
+    /// The claims on what git does not ignore, and those that are `exempt` from that test.
+    fn to_lock<'p>(
+        &self,
+        tree: &Tree,
+        plan: &'p Plan,
+        exempt: impl Fn(&Claim) -> bool + Sync,
+    ) -> Vec<&'p Claim> {
         let committed =
             plan.claims.par_chunks(plan.claims.len().div_ceil(8).max(256)).flat_map_iter(|claims| {
-                let mut ignored = Ignored::new(tree);
-                claims
-                    .iter()
-                    .filter(move |claim| !plan.private.contains(&claim.path) && !ignored.file(&claim.path))
+                let (mut ignored, exempt) = (Ignored::new(tree), &exempt);
+                let public = claims.iter().filter(|claim| !plan.private.contains(&claim.path));
+                public.filter(move |claim| exempt(claim) || !ignored.file(&claim.path))
             });
         let committed: Vec<&Claim> = committed.collect();
         sorted(committed.into_iter().chain(plan.kept.iter().filter(|claim| self.is_locked(claim))))
@@ -199,7 +206,7 @@ impl Ledger {
             let claims = sorted(plan.claims.iter().chain(&plan.kept));
             (self.own().eq(claims.iter().copied()), claims)
         };
-        let ((is_own, claims), to_lock) = rayon::join(all, || self.to_lock(tree, plan));
+        let ((is_own, claims), to_lock) = rayon::join(all, || self.to_lock(tree, plan, |_| false));
         let mut neighbours = self.state.neighbours.clone();
         neighbours.extend(plan.neighbours.clone());
         neighbours.retain(|path, known| {

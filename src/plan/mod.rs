@@ -208,11 +208,16 @@ struct Planner<'a> {
 
 pub fn plan(project: &Project, artifacts: &[Artifact], ledger: &Ledger, options: &Options) -> Plan {
     let project = project.seen();
-    let originals = Originals::of(&project.tree, artifacts);
-    let planner = Planner { project, ledger, legacy: Legacy::load(project), options, originals };
-    let planned: HashSet<&ProjectPath> = artifacts.iter().map(|artifact| &artifact.path).collect();
-    let mut leftovers = retired::find(project);
-    for path in ledger.paths().chain(planner.legacy.outputs()).filter(|path| !planned.contains(path)) {
+    let ((originals, legacy, mut leftovers), (planned, unplanned)) = rayon::join(
+        || (Originals::of(&project.tree, artifacts), Legacy::load(project), retired::find(project)),
+        || {
+            let planned: HashSet<&ProjectPath> = artifacts.iter().map(|artifact| &artifact.path).collect();
+            let unplanned = Vec::from_iter(ledger.paths().filter(|path| !planned.contains(path)));
+            (planned, unplanned)
+        },
+    );
+    let planner = Planner { project, ledger, legacy, options, originals };
+    for path in unplanned.into_iter().chain(planner.legacy.outputs()) {
         leftovers.entry(path.clone()).or_default();
     }
     leftovers.retain(|path, _| {

@@ -210,6 +210,16 @@ fn a_spec_with_conflict_markers_reaches_no_host_in_silence() {
 }
 
 #[test]
+fn a_check_minds_a_line_that_the_lock_lacks_but_not_one_for_an_ignored_file() {
+    let project = Project::synced();
+    project.write(".gitignore", "CLAUDE.md\n").run("sync --check").succeeds().never_says("out of date");
+    project.run("sync").succeeds();
+    project.assert_lacks(LOCK, "CLAUDE.md");
+    project.run("sync --check").succeeds().never_says("out of date");
+    project.remove(".gitignore").run("sync --check").succeeds().says("missing or out of date");
+}
+
+#[test]
 fn a_check_warns_of_a_missing_lock() {
     let project = Project::synced();
     project.run("sync --check").never_says("missing or out of date");
