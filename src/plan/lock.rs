@@ -45,7 +45,8 @@ impl Lock {
 
     fn parse(source: &Source, findings: &mut Vec<Finding>) -> Fallible<Self> {
         let lines = memchr::memchr_iter(b'\t', source.text.as_bytes()).count() / 3;
-        let mut lock = Self { claims: Vec::with_capacity(lines), ..Self::default() };
+        // A damaged lock may have far more tabs than claims.
+        let mut lock = Self { claims: Vec::with_capacity(lines.min(1 << 16)), ..Self::default() };
         let mut in_conflict = false;
         let mut first_fault = None;
         for (index, line) in source.text.lines().map(str::trim_end).enumerate() {

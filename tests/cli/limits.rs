@@ -47,6 +47,13 @@ fn too_large_or_too_deep_a_file_is_refused() {
 }
 
 #[test]
+fn a_lock_of_nothing_but_tabs_takes_no_more_memory_than_its_text() {
+    let project = Project::new("claude");
+    project.write(".hostmap/hostmap.lock", "\t".repeat(12_000_000));
+    capped(&project, "sync --check").succeeds();
+}
+
+#[test]
 fn nesting_up_to_the_limit_is_taken() {
     let project = Project::new("claude");
     project.server("db", &format!("command: x\nx-claude: {}1{}\n", "{a: ".repeat(60), "}".repeat(60)));
