@@ -133,7 +133,20 @@ routes:
         field: allow
         says: factory does not look at all the words of `<rule>`
         effect: "access widens: the program is allowed with other arguments too"
-  ask:   { like: common.permission-lists, permissions: leading-words, effects: [ask], entry: { at: "commandDenylist[]" }, drops: { allow: warning, deny: refusal, protected: warning } }
+  ask:
+    like: common.permission-lists
+    permissions: leading-words
+    effects: [ask]
+    entry: { at: "commandDenylist[]" }
+    drops: { allow: warning, deny: refusal, protected: warning }
+    checks:
+      program:
+        when: effect == 'ask' and rule is not matching('^([^ ]+|(git|npm|yarn|pnpm|bun) [^ ]+|(gh|glab) [^ ]+( [^ ]+)?)$')
+        level: note
+        code: caveat
+        field: ask
+        says: factory does not look at all the words of `<rule>`
+        effect: it asks before other uses of the program too
   deny:  { like: common.permission-lists, permissions: leading-words, effects: [deny], entry: { at: "commandBlocklist[]" }, drops: { allow: warning, ask: warning, protected: warning } }
   model:    { like: common.model }
   effort:   { like: common.effort, entry: { at: reasoningEffort } }

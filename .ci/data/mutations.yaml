@@ -10,6 +10,10 @@ all:
   excluded:
     only the vendor's desktop app reads it: [outputs.environment-file]
     it counts only on Windows: [dialect.start.windows, "*.commandWindows"]
+    it counts only on Windows, since elsewhere this launcher only starts its script:
+      [routes.protect-launcher.fields.name, routes.protect-launcher.fields.event, routes.protect-launcher.fields.hostmap,
+       routes.protect-launcher.fields.servers, routes.protect-launcher.fields.timeout, routes.protect-launcher.fields.failClosed,
+       routes.memory-launcher.fields.name, routes.memory-launcher.fields.event, routes.memory-launcher.fields.hostmap]
     it is only shown to people, on a screen: ["*.statusMessage", "*.argument-hint"]
     it describes a skill to people, and the host does nothing with it: ["*.skill.fields.license"]
     the commands name the same folder, so any will do: [outputs.hooks-dir]
@@ -50,6 +54,11 @@ hosts:
         [routes.model-tiers.body.file, routes.rule-index.body.file, routes.agent-command.body.arguments,
          routes.agent-command.body.shell, routes.agent-command.body.file]
       the host does not offer that tool to the model: [dialect.tools.read_many_files]
+      the settings name the same folder, so any will do: [outputs.policies-dir]
+      only the vendor's app on GitHub reads it: [outputs.review-file]
+    harmless:
+      a denial then covers more, and an `allow` is not written in a wider form: ["words.permissions.Read(//<path>)"]
+      the input names a tool's server itself, and that comes first: [dialect.mcp]
   codex:
     excluded:
       only the vendor's desktop app reads it:

@@ -21,7 +21,7 @@ calls:
   shell: { tool: run_commands, args: { commands: [<command>] } }
   edit:  { tool: editor, args: { path: <path>, old_text: old, new_text: new } }
   skill: { tool: skills, args: { skill: <name> } }
-  agent: { tool: subagent_<name>, args: { prompt: <prompt> } }
+  agent: { tool: subagent_<underscore-name>, args: { prompt: <prompt> } }
 
 evidence:
   prompts: { command: [/<hyphen-name> <line>] }
@@ -47,14 +47,6 @@ evidence:
     dialect-tool-Edit: *ends
     dialect-after-tool: it needs the calls of the claims that block
     dialect-result: it shares its run with hooks that block
-    agent-denied-listed: &hyphen its agent's name has a hyphen, which Cline's tool for the agent spells as `_`
-    agent-tool-Read: *hyphen
-    agent-tool-Grep: *hyphen
-    agent-tool-Glob: *hyphen
-    agent-tool-Edit: *hyphen
-    agent-tool-Write: *hyphen
-    agent-tool-Bash: *hyphen
-    agent-tool-WebFetch: *hyphen
 
 marked:
   agent-tools: [read_files, search_codebase, skills]

@@ -73,8 +73,7 @@ impl RowTracer<'_> {
     /// Adds those of the rows under `parent` whose keys are in the `native` map.
     fn add_rows(&mut self, piece: &Piece, parent: &RowKeys, rows: &Rows, native: &Value) {
         for (key, row) in rows {
-            let written = native.as_object().and_then(|fields| value::get(fields, &Address::split(key)));
-            let Some(written) = written else { continue };
+            let Some(written) = Address::split(key).iter().try_fold(native, child) else { continue };
             let keys = parent.join(&["fields", key]);
             for item in value::items(written) {
                 self.add_rows(piece, &keys, &row.fields, item);
@@ -106,5 +105,13 @@ impl RowTracer<'_> {
         if let Some(entry) = self.host.table.words.get(list).and_then(|words| words.entry_for(word)) {
             self.used.insert(RowKeys::of(&["words", list, &entry.to_string()]));
         }
+    }
+}
+
+/// Returns the value under a key of a map, or at a number of a list, as in the row `hooks.0.type`.
+fn child<'v>(parent: &'v Value, key: impl AsRef<str>) -> Option<&'v Value> {
+    match parent {
+        Value::Array(items) => items.get(key.as_ref().parse::<usize>().ok()?),
+        _ => parent.get(key.as_ref()),
     }
 }

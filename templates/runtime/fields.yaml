@@ -237,7 +237,14 @@ remembering:
   claims:
     memory:
       says: the index of the project's memory is loaded
-      at: [[routes, memory, entry], [routes, memory, value], [routes, memory-script, file]]
+      at:
+        - [routes, memory, entry]
+        - [routes, memory, value]
+        - [routes, memory, fields, hooks.0.type]
+        - [routes, memory, fields, hooks.0.command]
+        - [routes, memory-script, file]
+        - [routes, memory-launcher, file]
+        - [routes, memory-launcher, fields, script]
       expect: [{ in: first, text: MARK_MEMORY }]
 {% endif %}
 

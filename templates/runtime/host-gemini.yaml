@@ -53,6 +53,25 @@ barred:
       expect: [{ in: first, text: MARK_OFFERED, times: 0 }]
 {{ denied_tools(["Edit"]) }}
 
+native:
+  claims:
+    settings-allow-harmless:
+      says: an `allow` takes nothing away while all is approved
+{{ rules("harmless", {"allow": ["edit(open/**)"]}) }}
+        open/present.txt: text
+      calls: [{ call: write, relative-path: open/../beside.txt }]
+      expect: [{ in: files, text: beside.txt }]
+
+dialect:
+  claims:
+    dialect-mcp-underscore:
+      says: a portable hook sees where a server's name ends, even if no spec defines the server
+      at: [[dialect, input, tool_name], [dialect, answers, PreToolUse, block]]
+      also: [mcp]
+{{ portable("parted", {"event": "PreToolUse", "matcher": "mcp__own__.*"}, "exit 2") }}
+        .hostmap/settings/own.yaml: {{ spec({"x-gemini": {"mcpServers": {"own_db": {"httpUrl": url ~ "own_db"}}}}) }}
+{{ server_attempts("own_db", [], ["pong"]) }}
+
 guarded:
   claims:
     settings-deny-edit: { files: {{ long_run | json }} }

@@ -359,11 +359,11 @@ fn no_process_in_a_namespace_outlives_ctrl_c_or_a_kill() {
     }
 }
 
-const CLAIMS: &str = "table verify gemini --only instructions-prose,agent-offered,hook-stop,mcp-http";
+const CLAIMS: &str = "table verify gemini --only instructions,agent-offered,hook-stop,mcp-http";
 
 #[test]
 fn a_table_whose_claims_hold_passes_and_new_tools_are_listed() {
-    let run = Bench::new().run(CLAIMS).succeeds().says("gemini@9.8.7: 4 passed, 0 failed");
+    let run = Bench::new().run(CLAIMS).succeeds().says("gemini@9.8.7: 6 passed, 0 failed");
     run.says("Tools that the table does not know: teleport.");
 }
 

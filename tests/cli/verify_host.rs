@@ -43,7 +43,7 @@ fn act(prompt: &str) {
     settings["tools"]["discoveryCommand"].as_str().map(shell);
     settings["mcpServers"].as_object().into_iter().flatten().for_each(|(_, server)| list_tools(server));
     fire(&settings, "SessionStart", "startup");
-    let mut history = vec![read("GEMINI.md").unwrap_or_default(), offered_agents(), expand(prompt)];
+    let mut history = vec![instructions(), offered_agents(), expand(prompt)];
     while let Some(call) = ask(&history).get("functionCall") {
         let (tool, args) = (call["name"].as_str().unwrap(), &call["args"]);
         let path = args["file_path"].as_str().unwrap_or_default();
@@ -64,6 +64,12 @@ fn read(path: impl AsRef<Path>) -> Option<String> {
 
 fn shell(line: &str) -> String {
     String::from_utf8(Command::new("sh").args(["-c", line]).output().unwrap().stdout).unwrap()
+}
+
+fn instructions() -> String {
+    let text = read("GEMINI.md").unwrap_or_default();
+    let included: String = text.split_whitespace().filter_map(|word| read(word.strip_prefix('@')?)).collect();
+    text + &included
 }
 
 fn read_with_rules(path: &str) -> Option<String> {
@@ -117,8 +123,9 @@ fn list_tools(server: &Value) {
         post(url, &request);
         return;
     }
+    let Some(program) = server["command"].as_str() else { return };
     let arguments = server["args"].as_array().into_iter().flatten().filter_map(Value::as_str);
-    let mut command = Command::new(server["command"].as_str().unwrap());
+    let mut command = Command::new(program);
     let mut child = command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let _ = writeln!(child.stdin.take().unwrap(), "{request}");
     BufReader::new(child.stdout.take().unwrap()).lines().next();

@@ -32,6 +32,12 @@
     - given: { .hostmap/settings/p.yaml: { replace: [Bash(rm *), "Bash(rm *), Read(.env)"] } }
       expect: { exit: 1, files: *lists, findings: [{ code: lossy-field, level: refusal, field: deny }] }
 
+- name: an ask for some uses of a program is said to cover the others
+  given: { .hostmap/settings/p.yaml: "permissions: { ask: [Bash(docker push *), Bash(git push *)] }" }
+  expect:
+    files: { .factory/settings.json: { fields: { commandDenylist: [docker push, git push] } } }
+    findings: [{ code: caveat, level: note, field: ask, says: docker push }]
+
 - name: droids, a hook and the command lists come back
   given:
     .factory/droids/a.md: "---\nname: a\ndescription: Runs\ntools: [Execute, ApplyPatch]\n---\nRun."

@@ -61,6 +61,8 @@ impl ScriptStep {
         let mut values = values.clone();
         let quoted_path = values.get("path").and_then(Value::as_str).map(shell_quote);
         values.insert("quoted-path".to_owned(), quoted_path.into());
+        let underscore_name = values.get("name").and_then(Value::as_str).map(|name| name.replace('-', "_"));
+        values.insert("underscore-name".to_owned(), underscore_name.into());
         values.entry("line").or_insert(Value::Null);
         Self::deserialize(fill::value(template, &values)).ok()
     }
