@@ -17,7 +17,7 @@ pub(crate) struct ProjectPath(Arc<str>);
 const FOLLOWED_BYTES: usize = 4096;
 
 /// The reason why a text is no [`ProjectPath`], or why a link cannot be followed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum PathError {
     Outside,
     Git,

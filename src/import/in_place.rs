@@ -6,7 +6,7 @@ use crate::base::value::{self, Value};
 use crate::model::HostId;
 use crate::spec::{NATIVE_FILES, NOT_SHARED_WITH, NativeFile};
 use crate::translate::back::RouteReader;
-use crate::translate::{self, Artifact, LinkBases, LossPolicy, Refusals};
+use crate::translate::{Artifact, LinkBases, Refusals};
 
 impl SpecDraft {
     /// Returns the files under `native-files`.
@@ -121,10 +121,10 @@ impl Importer<'_> {
         draft.set_native_files(&files);
     }
 
-    fn artifacts_of(&self, draft: &SpecDraft) -> Vec<Artifact> {
+    /// Returns what sync would write for a draft, if it were the only spec.
+    pub(super) fn artifacts_of(&self, draft: &SpecDraft) -> Vec<Artifact> {
         let Ok(spec) = draft.to_spec(self.project) else { return Vec::new() };
-        let policy = LossPolicy::new(self.project, Refusals::Accept);
-        translate::translate_specs(self.project, &[&spec], &policy, &mut Vec::new())
+        self.renderer.artifacts(&spec, Refusals::Accept, &mut Vec::new())
     }
 
     fn is_written(&self, file: &NativeFile, artifacts: &[Artifact]) -> bool {

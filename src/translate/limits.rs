@@ -18,7 +18,10 @@ use crate::tree::Tree;
 /// How much one file counts against one limit of one host.
 pub(super) struct LimitUsage<'a> {
     owner: PieceOwner<'a>,
+    /// The path as the table names it.
     path: ProjectPath,
+    /// The path with links resolved.
+    pub file: ProjectPath,
     limit_name: &'a str,
     limit: &'a SizeLimit,
     /// The file's size, in the limit's unit.
@@ -65,6 +68,7 @@ fn measure_keys(piece: &Piece, limit: &SizeLimit) -> usize {
 /// Measures one file, once for each host and limit that its pieces name.
 pub(super) fn measure_file<'a>(
     tree: &Tree,
+    file: &ProjectPath,
     pieces: &[&Piece<'a>],
     content: &ArtifactContent,
 ) -> Vec<LimitUsage<'a>> {
@@ -90,6 +94,7 @@ pub(super) fn measure_file<'a>(
             usages.push(LimitUsage {
                 owner: piece.owner(),
                 path: piece.path.clone(),
+                file: file.clone(),
                 limit_name,
                 limit,
                 size,

@@ -72,6 +72,7 @@ pub(crate) use self::text::GeneratedText;
 pub(crate) use self::tokens::VARIABLE_OPENER;
 pub(crate) use self::trace::rows_used;
 use crate::base::path::ProjectPath;
+use crate::base::progress::{self, ProgressStage};
 use crate::model::finding::Finding;
 use crate::project::Project;
 use crate::spec::Spec;
@@ -107,9 +108,7 @@ pub(crate) fn translate_local_specs(
     is_barred: IsBarredPath,
     findings: &mut Vec<Finding>,
 ) -> Vec<Artifact> {
-    let mut translation = Pipeline::new(project, loss_policy, is_barred).run(specs);
-    // The new findings may be many, so move the earlier ones into their list rather than the reverse.
-    translation.findings.splice(..0, findings.drain(..));
-    *findings = translation.findings;
-    translation.artifacts
+    let contexts = HostContext::for_hosts(project, project.hosts.iter());
+    progress::begin(ProgressStage::Translating, specs.len());
+    Pipeline::new(project, &contexts, loss_policy, is_barred).run(specs, findings)
 }

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 
 use super::assemble::{self, BuildTiming, PieceBatch, Translation};
 use super::job::HostJob;
-use super::{HostContext, IsBarredPath, LossPolicy, doubles};
-use crate::base::progress::{self, ProgressStage};
+use super::{Artifact, HostContext, IsBarredPath, LossPolicy, doubles};
+use crate::base::progress;
 use crate::model::finding::Finding;
 use crate::model::{HostId, Kind, Layer};
 use crate::project::Project;
@@ -15,6 +15,8 @@ use crate::table::Host;
 
 /// How many specs one thread translates at a time.
 const CHUNK_SIZE: usize = 8;
+/// How many specs are translated before their chunks are joined, so that the next chunks can use the same memory.
+const ROUND_SIZE: usize = 1024;
 
 /// What the translation of every spec needs.
 pub(super) struct Pipeline<'a> {
@@ -22,12 +24,12 @@ pub(super) struct Pipeline<'a> {
     loss_policy: &'a LossPolicy,
     is_barred: IsBarredPath<'a>,
     /// One context for each host.
-    contexts: Vec<HostContext<'a>>,
+    contexts: &'a [HostContext<'a>],
     /// The same for each host's local files. They are made when the first local spec needs them.
     local_contexts: OnceCell<Vec<HostContext<'a>>>,
 }
 
-/// What translating one chunk of specs gives, before the chunks are joined.
+/// What translating some specs gives.
 #[derive(Default)]
 struct ChunkOutput<'a> {
     /// The files that have been built already, and the pieces of those that must wait for other specs.
@@ -37,37 +39,55 @@ struct ChunkOutput<'a> {
     hosts_missing_a_deny: Vec<&'a HostId>,
 }
 
+impl ChunkOutput<'_> {
+    /// Adds the output of the specs that follow.
+    fn append(&mut self, mut other: Self) {
+        self.batch.append(other.batch);
+        self.findings.append(&mut other.findings);
+        self.hosts_missing_a_deny.append(&mut other.hosts_missing_a_deny);
+    }
+}
+
 impl<'a> Pipeline<'a> {
     /// Prepares to translate specs for all the hosts of a project.
     pub(super) fn new(
         project: &'a Project,
+        contexts: &'a [HostContext<'a>],
         loss_policy: &'a LossPolicy,
         is_barred: IsBarredPath<'a>,
     ) -> Self {
-        let contexts = HostContext::for_hosts(project, project.hosts.iter());
         Self { project, loss_policy, is_barred, contexts, local_contexts: OnceCell::new() }
     }
 
-    /// Translates `specs`, and runs the routes that need no spec.
+    /// Returns the artifacts of `specs` and of the routes that need no spec, in order of path.
     ///
     /// The first attempt assumes that a file which is named after a spec belongs to that spec alone, and
     /// builds it right away. In the rare project where two specs lead to one such file, that attempt is
     /// thrown away, and a second one builds every file after all the specs have been translated.
-    pub(super) fn run(&self, specs: &[&Spec]) -> Translation {
+    pub(super) fn run(&self, specs: &[&Spec], findings: &mut Vec<Finding>) -> Vec<Artifact> {
         // `None` stands for the routes that run once, with no spec.
         let mut inputs = Vec::with_capacity(specs.len() + 1);
         inputs.push(None);
         inputs.extend(specs.iter().copied().map(Some));
 
         for timing in [BuildTiming::WithEachSpec, BuildTiming::AfterAllSpecs] {
-            progress::begin(ProgressStage::Translating, specs.len());
-            let chunks = inputs.par_chunks(CHUNK_SIZE).with_max_len(1);
-            let outputs = chunks.map(|chunk| self.translate_chunk(chunk, timing)).collect();
-            if let Some(translation) = self.join_chunks(outputs) {
-                return translation;
+            let mut output = ChunkOutput::default();
+            for round in inputs.chunks(ROUND_SIZE) {
+                let chunks = round.par_chunks(CHUNK_SIZE).with_max_len(1);
+                for chunk_output in
+                    chunks.map(|chunk| self.translate_chunk(chunk, timing)).collect::<Vec<_>>()
+                {
+                    output.append(chunk_output);
+                }
+            }
+            if let Some(mut translation) = self.finish(output) {
+                // The new findings may be many, so move the earlier ones into their list rather than the reverse.
+                translation.findings.splice(..0, findings.drain(..));
+                *findings = translation.findings;
+                return translation.artifacts;
             }
         }
-        Translation::default()
+        Vec::new()
     }
 
     fn translate_chunk<'s>(&'s self, specs: &[Option<&'s Spec>], timing: BuildTiming) -> ChunkOutput<'s> {
@@ -82,8 +102,6 @@ impl<'a> Pipeline<'a> {
             }
             output.batch.add_spec(self.project, jobs.into_iter().flat_map(|job| job.pieces), timing);
         }
-        output.batch.shrink_to_fit();
-        output.findings.shrink_to_fit();
         output
     }
 
@@ -92,7 +110,7 @@ impl<'a> Pipeline<'a> {
         progress::advance();
         let mut jobs = match spec {
             Some(spec) if spec.layer == Layer::Local => self.run_local_jobs(spec),
-            _ => HostJob::run_for_all_hosts(&self.contexts, spec, self.loss_policy),
+            _ => HostJob::run_for_all_hosts(self.contexts, spec, self.loss_policy),
         };
         doubles::skip_duplicate_copies(&mut jobs, self.loss_policy);
         doubles::drop_needless_pointers(&mut jobs);
@@ -126,27 +144,12 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Builds the remaining files. Returns `None` if a file that was built early turns out to be shared.
-    fn join_chunks(&self, outputs: Vec<ChunkOutput>) -> Option<Translation> {
-        let mut batches = Vec::with_capacity(outputs.len());
-        let mut findings_by_chunk = Vec::with_capacity(outputs.len() + 1);
-        let mut hosts_missing_a_deny = Vec::new();
-        for output in outputs {
-            batches.push(output.batch);
-            findings_by_chunk.push(output.findings);
-            hosts_missing_a_deny.extend(output.hosts_missing_a_deny);
-        }
-        for batch in &mut batches {
-            batch.withhold_allow_rules(&hosts_missing_a_deny);
-        }
-
-        let mut assembled = assemble::assemble(self.project, batches)?;
+    fn finish(&self, output: ChunkOutput) -> Option<Translation> {
+        let ChunkOutput { mut batch, mut findings, hosts_missing_a_deny } = output;
+        batch.withhold_allow_rules(&hosts_missing_a_deny);
+        let mut assembled = assemble::assemble(self.project, batch)?;
         self.loss_policy.apply(&mut assembled.findings);
-        findings_by_chunk.push(assembled.findings);
-
-        let mut findings = Vec::with_capacity(findings_by_chunk.iter().map(Vec::len).sum());
-        for mut chunk_findings in findings_by_chunk {
-            findings.append(&mut chunk_findings);
-        }
+        findings.append(&mut assembled.findings);
         Some(Translation { artifacts: assembled.artifacts, findings })
     }
 }

@@ -1,9 +1,10 @@
-//! Translates one spec for one host, for callers that want its native fields rather than a file.
+//! Translates specs one at a time, for callers that try each on its own or want its native fields.
 
-use super::HostContext;
 use super::body::BodyRenderer;
 use super::piece::{Piece, PieceContent};
+use super::pipeline::Pipeline;
 use super::record::Record;
+use super::{Artifact, HostContext, LossPolicy, Refusals};
 use crate::base::path::ProjectPath;
 use crate::base::value::Map;
 use crate::model::Kind;
@@ -47,6 +48,17 @@ pub(crate) struct SpecRenderer<'a> {
 impl<'a> SpecRenderer<'a> {
     pub(crate) fn new(project: &'a Project) -> Self {
         Self { project, contexts: HostContext::for_hosts(project, project.hosts.iter()) }
+    }
+
+    /// Returns the artifacts that a spec would give all the hosts, if it were the only one.
+    pub(crate) fn artifacts(
+        &self,
+        spec: &Spec,
+        refusals: Refusals,
+        findings: &mut Vec<Finding>,
+    ) -> Vec<Artifact> {
+        let loss_policy = LossPolicy::new(self.project, refusals);
+        Pipeline::new(self.project, &self.contexts, &loss_policy, &|_| false).run(&[spec], findings)
     }
 
     /// Does what [`render`] does.

@@ -5,6 +5,7 @@ use std::path::{Component, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use foldhash::HashSet;
 use once_cell::sync::OnceCell;
 
 use super::store::Node;
@@ -18,12 +19,15 @@ pub(super) const MAX_LINKS: usize = 40;
 const LISTED_FROM: usize = 8;
 
 /// What is known of a folder that paths have been resolved in.
+#[derive(Default)]
 pub(super) struct ResolvedFolder {
     /// Where the folder is once links are followed.
     real: ProjectPath,
     /// How many names in it have been tried as links.
     asked: AtomicUsize,
     has_links: OnceCell<bool>,
+    /// Where the links in it lead.
+    link_targets: OnceCell<HashSet<Result<ProjectPath, PathError>>>,
 }
 
 impl Tree {
@@ -79,9 +83,9 @@ impl Tree {
             return known.clone();
         }
         let parent = path.parent();
-        let folder = self.resolve_within(&parent, links).map(|real| {
-            Arc::new(ResolvedFolder { real, asked: AtomicUsize::new(0), has_links: OnceCell::new() })
-        });
+        let folder = self
+            .resolve_within(&parent, links)
+            .map(|real| Arc::new(ResolvedFolder { real, ..ResolvedFolder::default() }));
         if let Ok(mut folders) = self.folders.write() {
             folders.insert(parent, folder.clone());
         }
@@ -147,8 +151,12 @@ impl Tree {
 
     /// Returns whether a file is a link, or a link in its folder leads to it.
     pub(crate) fn is_linked(&self, path: &ProjectPath) -> bool {
-        let entries = self.entries(&path.parent());
-        entries.iter().any(|(link, node)| *node == Node::Link && self.resolve(link) == self.resolve(path))
+        let Ok(folder) = self.folder_of(path, MAX_LINKS) else { return false };
+        let targets = folder.link_targets.get_or_init(|| {
+            let links = self.entries(&path.parent()).into_iter().filter(|(_, node)| *node == Node::Link);
+            links.map(|(link, _)| self.resolve(&link)).collect()
+        });
+        targets.contains(&self.resolve(path))
     }
 
     /// Returns where a file lies on disk unless it is itself a link, which opening it will tell.

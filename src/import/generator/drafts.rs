@@ -15,7 +15,7 @@ use crate::import::{Importer, LeaveReason, NativeLocation, SpecDraft};
 use crate::model::finding::{Code, Finding, Level};
 use crate::model::{HostId, Kind, Layer};
 use crate::spec::VERBATIM_KEY;
-use crate::translate::{self, ArtifactContent, LossPolicy, Refusals, back};
+use crate::translate::{ArtifactContent, Refusals, back};
 
 /// What the pieces of one spec have in common.
 #[derive(PartialEq, Eq, Hash)]
@@ -75,8 +75,7 @@ impl Importer<'_> {
         self.fill_draft(setup, &mut draft, spec);
         let trial = draft.to_spec(self.project).map_err(LeaveReason::from_findings)?;
         let mut findings = Vec::new();
-        let policy = LossPolicy::new(self.project, Refusals::Enforce);
-        let artifacts = translate::translate_specs(self.project, &[&trial], &policy, &mut findings);
+        let artifacts = self.renderer.artifacts(&trial, Refusals::Enforce, &mut findings);
         let mut verbatim_for = IndexSet::new();
         for finding in findings {
             let Some(host) = &finding.host else { continue };

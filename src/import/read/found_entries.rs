@@ -9,7 +9,7 @@ use crate::import::search::FoundFile;
 use crate::import::{Importer, NativeLocation, SpecDraft, take_over};
 use crate::plan::{self, Claim, OwnedPart};
 use crate::translate::back::RouteReader;
-use crate::translate::{self, ArtifactContent, ArtifactEntry, LossPolicy, Refusals};
+use crate::translate::{ArtifactContent, ArtifactEntry};
 
 /// A value whose keys fit a route's address.
 pub(crate) struct FoundValue<'v> {
@@ -139,9 +139,7 @@ impl Importer<'_> {
 
     /// Returns the entries that a draft, taken alone, would put in a file.
     pub(crate) fn entries_written_by(&self, draft: &SpecDraft, path: &ProjectPath) -> Vec<ArtifactEntry> {
-        let Ok(spec) = draft.to_spec(self.project) else { return Vec::new() };
-        let loss_policy = LossPolicy::new(self.project, Refusals::Accept);
-        let artifacts = translate::translate_specs(self.project, &[&spec], &loss_policy, &mut Vec::new());
+        let artifacts = self.artifacts_of(draft);
         match artifacts.into_iter().find(|artifact| artifact.path == *path).map(|artifact| artifact.content) {
             Some(ArtifactContent::Entries { entries, .. }) => entries,
             _ => Vec::new(),

@@ -9,7 +9,7 @@ use crate::model::finding::{Code, Finding, Level};
 use crate::model::{HostId, Kind};
 use crate::plan::Claim;
 use crate::spec::Spec;
-use crate::translate::{self, LossPolicy, Refusals};
+use crate::translate::Refusals;
 
 /// The keys that lead to a settings spec's `allow` rules.
 const ALLOW_RULES: [&str; 2] = ["permissions", "allow"];
@@ -129,12 +129,7 @@ impl<'a> Importer<'a> {
         }
         let Ok(spec) = draft.to_spec(self.project) else { return };
         let mut findings = Vec::new();
-        translate::translate_specs(
-            self.project,
-            &[&spec],
-            &LossPolicy::new(self.project, Refusals::Enforce),
-            &mut findings,
-        );
+        self.renderer.artifacts(&spec, Refusals::Enforce, &mut findings);
         let Some(refusal) = findings.iter().find(|finding| finding.level == Level::Refusal) else { return };
         let Some(other) = &refusal.host else { return };
         draft.limit_to(host);

@@ -12,7 +12,7 @@ use crate::ops::changes::overlaid;
 use crate::plan::{Change, Claim, Goal, HostSelection, Ledger, OnConflict, Plan};
 use crate::project::{LoadOptions, Project, WantedSpecs};
 use crate::spec::Spec;
-use crate::translate::{self, Artifact, LossPolicy, Refusals};
+use crate::translate::{Artifact, Refusals, SpecRenderer};
 
 /// A set of specs with which a sync changes no native file.
 pub(super) struct Trial {
@@ -93,6 +93,7 @@ impl Trial {
 /// Looks at the sync of one version of the proposal.
 struct TrialRound<'a> {
     adopted: &'a Project,
+    renderer: SpecRenderer<'a>,
     proposal: &'a ImportProposal,
     artifacts: HashMap<&'a ProjectPath, &'a Artifact>,
     /// The specs that this adoption makes or changes.
@@ -103,7 +104,8 @@ impl<'a> TrialRound<'a> {
     fn new(adopted: &'a Project, proposal: &'a ImportProposal, artifacts: &'a [Artifact]) -> Self {
         let artifacts = artifacts.iter().map(|artifact| (&artifact.path, artifact)).collect();
         let specs = adopted.specs.iter().filter(|spec| proposal.drafts.contains_key(&spec.path));
-        Self { adopted, proposal, artifacts, proposed: specs.map(|spec| (&spec.path, spec)).collect() }
+        let proposed = specs.map(|spec| (&spec.path, spec)).collect();
+        Self { adopted, renderer: SpecRenderer::new(adopted), proposal, artifacts, proposed }
     }
 
     /// Returns whether this adoption makes or changes a spec, and so can take that back.
@@ -148,8 +150,7 @@ impl<'a> TrialRound<'a> {
     }
 
     fn would_change(&self, spec: &Spec, path: &ProjectPath) -> bool {
-        let policy = LossPolicy::new(self.adopted, Refusals::Accept);
-        let mut artifacts = translate::translate_specs(self.adopted, &[spec], &policy, &mut Vec::new());
+        let mut artifacts = self.renderer.artifacts(spec, Refusals::Accept, &mut Vec::new());
         artifacts.retain(|artifact| artifact.path == *path);
         let goal = Goal::exactly(artifacts, HostSelection::all(), OnConflict::Stop);
         touched_paths(&goal.plan(self.adopted, &Ledger::default())).contains(path)
@@ -167,7 +168,7 @@ impl<'a> TrialRound<'a> {
     }
 
     /// Returns the plan's new claims on the files of the new specs, as taken over from their authors.
-    fn claims(&self, plan: Plan, ledger: &Ledger) -> Vec<Claim> {
+    fn claims(self, plan: Plan, ledger: &Ledger) -> Vec<Claim> {
         let mut claims = Vec::new();
         for claim in plan.claims {
             let specs =

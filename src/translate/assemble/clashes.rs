@@ -27,17 +27,19 @@ pub(super) fn collision(first: PieceOwner, second: PieceOwner, mut target: Strin
 struct NeededPath<'a> {
     path: &'a str,
     is_file: bool,
-    owner: PieceOwner<'a>,
+    owner: &'a PieceOwner<'a>,
 }
 
 /// Returns an error for each file or folder whose path differs from another only in case, and for each
-/// file where another path needs a folder. `files` must be in order, and hold no path twice.
-pub(super) fn find<'a>(
-    files: impl ExactSizeIterator<Item = (&'a ProjectPath, PieceOwner<'a>)>,
-) -> Vec<Finding> {
+/// file where another path needs a folder. Returns `None` if two of the files have the very same path.
+pub(super) fn find(mut files: Vec<(ProjectPath, PieceOwner)>) -> Option<Vec<Finding>> {
+    files.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+    if files.array_windows().any(|[(path, _), (next_path, _)]| path == next_path) {
+        return None;
+    }
     let mut by_folded_path: HashMap<Cow<str>, NeededPath> = HashMap::with_capacity(files.len() * 3 / 2);
     let mut findings = Vec::new();
-    for (file, owner) in files {
+    for (file, owner) in &files {
         // Record the file, and then each folder above it, up to the first one that is known.
         let mut needed = NeededPath { path: file.as_str(), is_file: true, owner };
         loop {
@@ -52,7 +54,7 @@ pub(super) fn find<'a>(
             needed = NeededPath { path: folder, is_file: false, owner };
         }
     }
-    findings
+    Some(findings)
 }
 
 /// Returns the error for two paths that are equal apart from case, unless they are the same folder.
@@ -64,5 +66,5 @@ fn clash(first: NeededPath, second: NeededPath) -> Option<Finding> {
     } else {
         return None;
     };
-    Some(collision(first.owner, second.owner, target))
+    Some(collision(*first.owner, *second.owner, target))
 }

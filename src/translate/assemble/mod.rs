@@ -34,7 +34,6 @@ pub(super) enum BuildTiming {
 }
 
 /// The artifacts of a translation, in order of path, and its findings.
-#[derive(Default)]
 pub(super) struct Translation {
     pub artifacts: Vec<Artifact>,
     pub findings: Vec<Finding>,
@@ -43,19 +42,20 @@ pub(super) struct Translation {
 /// The output of some specs: the files that have been built already, and the pieces of the others.
 #[derive(Default)]
 pub(super) struct PieceBatch<'a> {
-    built: Vec<BuiltFile<'a>>,
+    built: BuiltFiles<'a>,
     waiting: Vec<Piece<'a>>,
 }
 
-/// All that is kept of the pieces at one path once its file has been built.
-struct BuiltFile<'a> {
-    path: ProjectPath,
-    /// The owner of the first piece, which a finding about a clash of paths names.
-    owner: PieceOwner<'a>,
-    /// The artifact, or `None` if building it failed or there is nothing to write.
-    artifact: Option<Box<Artifact>>,
+/// All that is kept of the pieces at some paths once their files have been built.
+#[derive(Default)]
+struct BuiltFiles<'a> {
+    /// Each path with the owner of its first piece, which a finding about a clash of paths names.
+    owners: Vec<(ProjectPath, PieceOwner<'a>)>,
+    /// A path has no artifact if building it failed, or if there is nothing to write.
+    artifacts: Vec<Artifact>,
     limit_usages: Vec<LimitUsage<'a>>,
-    findings: Vec<Finding>,
+    /// Each finding, with the path of the file that was being built.
+    findings: Vec<(ProjectPath, Finding)>,
 }
 
 /// A piece, with the path that it leads to once links are resolved.
@@ -89,13 +89,15 @@ impl<'a> PieceBatch<'a> {
             }
         }
         let placed = sort_by_path(ready.iter().map(|(path, piece)| PlacedPiece { path, piece }));
-        self.built.extend(group_by_path(&placed).filter_map(|group| build_file(project, group)));
+        for group in group_by_path(&placed) {
+            self.built.build(project, group);
+        }
     }
 
-    /// Gives back the room that the batch has not used, since a large project has many batches.
-    pub(super) fn shrink_to_fit(&mut self) {
-        self.built.shrink_to_fit();
-        self.waiting.shrink_to_fit();
+    /// Adds the output of the specs that follow.
+    pub(super) fn append(&mut self, mut other: Self) {
+        self.built.append(other.built);
+        self.waiting.append(&mut other.waiting);
     }
 
     /// Withholds the `allow` rules for these hosts. They must not be written without the `deny` rules that
@@ -137,98 +139,80 @@ fn group_by_path<'s, 'r, 'a>(
     sorted.chunk_by(|a, b| a.path == b.path)
 }
 
-/// Builds one file from all the pieces at its path. Returns `None` only if there are no pieces.
-fn build_file<'a>(project: &Project, group: &[PlacedPiece<'_, 'a>]) -> Option<BuiltFile<'a>> {
-    let first = group.first()?;
-    let pieces: Vec<&Piece> = group.iter().map(|placed| placed.piece).collect();
-    let mut file = BuiltFile {
-        path: first.path.clone(),
-        owner: first.piece.owner(),
-        artifact: None,
-        limit_usages: Vec::new(),
-        findings: Vec::new(),
-    };
-    let result = ArtifactBuilder::new(project, first.path, &pieces).build(&mut file.findings);
-    if let Some(artifact) = result.or_report(&mut file.findings) {
-        file.limit_usages = limits::measure_file(&project.tree, &pieces, &artifact.content);
-        let is_empty = matches!(&artifact.content, ArtifactContent::Block { text, .. } if text.is_empty());
-        if !is_empty {
-            file.artifact = Some(Box::new(artifact));
+impl<'a> BuiltFiles<'a> {
+    /// Builds one file from all the pieces at its path.
+    fn build(&mut self, project: &Project, group: &[PlacedPiece<'_, 'a>]) {
+        let Some(first) = group.first() else { return };
+        self.owners.push((first.path.clone(), first.piece.owner()));
+        let pieces: Vec<&Piece> = group.iter().map(|placed| placed.piece).collect();
+        let mut findings = Vec::new();
+        let result = ArtifactBuilder::new(project, first.path, &pieces).build(&mut findings);
+        if let Some(artifact) = result.or_report(&mut findings) {
+            self.limit_usages.extend(limits::measure_file(
+                &project.tree,
+                first.path,
+                &pieces,
+                &artifact.content,
+            ));
+            if !matches!(&artifact.content, ArtifactContent::Block { text, .. } if text.is_empty()) {
+                self.artifacts.push(artifact);
+            }
         }
+        self.findings.extend(findings.into_iter().map(|finding| (first.path.clone(), finding)));
     }
-    Some(file)
+
+    fn append(&mut self, mut other: Self) {
+        self.owners.append(&mut other.owners);
+        self.artifacts.append(&mut other.artifacts);
+        self.limit_usages.append(&mut other.limit_usages);
+        self.findings.append(&mut other.findings);
+    }
 }
 
 /// Builds the files whose pieces are still waiting, and checks all the files against each other.
 ///
 /// Returns `None` if a file that was built early is not its spec's alone. See [`BuildTiming`].
-pub(super) fn assemble(project: &Project, batches: Vec<PieceBatch>) -> Option<Translation> {
-    let (mut built, waiting): (Vec<_>, Vec<_>) =
-        batches.into_iter().map(|batch| (batch.built, batch.waiting)).unzip();
+pub(super) fn assemble(project: &Project, batch: PieceBatch) -> Option<Translation> {
     let mut findings = Vec::new();
+    let mut built = batch.built;
+    built.append(build_waiting(project, batch.waiting, &mut findings));
+
+    let BuiltFiles { owners, mut artifacts, mut limit_usages, findings: mut file_findings } = built;
+    let (clashes, ()) = rayon::join(
+        || clashes::find(owners),
+        || {
+            artifacts.sort_by_cached_key(|artifact| artifact.path.clone());
+            limit_usages.sort_by(|a, b| a.file.cmp(&b.file));
+            file_findings.sort_by_cached_key(|(path, _)| path.clone());
+        },
+    );
+    findings.extend(clashes?);
+    findings.extend(file_findings.into_iter().map(|(_, finding)| finding));
+    findings.extend(limits::check(&limit_usages));
+    Some(Translation { artifacts, findings })
+}
+
+/// Builds the files that several specs may share, in parallel. Reports the pieces whose paths are not allowed.
+fn build_waiting<'a>(
+    project: &Project,
+    pieces: Vec<Piece<'a>>,
+    findings: &mut Vec<Finding>,
+) -> BuiltFiles<'a> {
     let mut resolved = Vec::new();
-    for piece in waiting.iter().flatten() {
-        if let Some(path) = resolve_output_path(project, piece).or_report(&mut findings) {
+    for piece in &pieces {
+        if let Some(path) = resolve_output_path(project, piece).or_report(findings) {
             resolved.push((path, piece));
         }
     }
     let placed = sort_by_path(resolved.iter().map(|(path, piece)| PlacedPiece { path, piece }));
     let groups: Vec<&[PlacedPiece]> = group_by_path(&placed).collect();
-
-    // Sorting needs only the paths, so it runs while the remaining files are being built.
-    let (order, built_last) = rayon::join(
-        || order_files(&built, &groups),
-        || groups.par_iter().filter_map(|group| build_file(project, group)).collect(),
-    );
-    let FileOrder { positions, mut clashes } = order?;
-    built.push(built_last);
-    findings.append(&mut clashes);
-
-    let mut artifacts = Vec::with_capacity(positions.len());
-    let mut limit_usages = Vec::new();
-    for position in positions {
-        let file = built.get_mut(position.batch)?.get_mut(position.index)?;
-        artifacts.extend(file.artifact.take().map(|artifact| *artifact));
-        limit_usages.append(&mut file.limit_usages);
-        findings.append(&mut file.findings);
-    }
-    findings.extend(limits::check(&limit_usages));
-    Some(Translation { artifacts, findings })
-}
-
-/// Where a file is among the batches of built files.
-#[derive(Clone, Copy)]
-struct FilePosition {
-    batch: usize,
-    index: usize,
-}
-
-/// The result of sorting all the files by path. Built files are large, so only their positions are sorted.
-struct FileOrder {
-    positions: Vec<FilePosition>,
-    /// The findings about paths that cannot both exist.
-    clashes: Vec<Finding>,
-}
-
-/// Sorts the `built` files together with those that `groups` will give, which count as one more batch.
-/// Returns `None` if two of them have the same path.
-fn order_files(built: &[Vec<BuiltFile>], groups: &[&[PlacedPiece]]) -> Option<FileOrder> {
-    let mut files = Vec::with_capacity(built.iter().map(Vec::len).sum::<usize>() + groups.len());
-    for (batch, batch_files) in built.iter().enumerate() {
-        for (index, file) in batch_files.iter().enumerate() {
-            files.push((&file.path, file.owner, FilePosition { batch, index }));
-        }
-    }
-    for (index, first) in groups.iter().filter_map(|group| group.first()).enumerate() {
-        files.push((first.path, first.piece.owner(), FilePosition { batch: built.len(), index }));
-    }
-    files.sort_unstable_by_key(|(path, ..)| *path);
-    if files.array_windows().any(|[(path, ..), (next_path, ..)]| path == next_path) {
-        return None;
-    }
-    Some(FileOrder {
-        clashes: clashes::find(files.iter().map(|(path, owner, _)| (*path, *owner))),
-        positions: files.iter().map(|(.., position)| *position).collect(),
+    let parts = groups.par_iter().fold(BuiltFiles::default, |mut built, group| {
+        built.build(project, group);
+        built
+    });
+    parts.reduce(BuiltFiles::default, |mut built, next| {
+        built.append(next);
+        built
     })
 }
 
