@@ -8,11 +8,12 @@ use twox_hash::XxHash3_128;
 
 use crate::base::value::{self, Value};
 
-const DIGITS: usize = 24;
+const BYTES: usize = 12;
+const DIGITS: usize = 2 * BYTES;
 
-/// The first 96 bits of a hash, in hex. The hash is SHA-256, except in [`Self::xxh3`].
+/// The first 96 bits of a hash, which are stored in hex. The hash is SHA-256, except in [`Self::xxh3`].
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Digest([u8; DIGITS]);
+pub(crate) struct Digest([u8; BYTES]);
 
 /// A SHA-256 that is fed piece by piece.
 #[derive(Default)]
@@ -31,15 +32,9 @@ impl DigestBuilder {
 }
 
 impl Digest {
-    /// Writes the start of a hash in hex.
+    /// Takes the start of a hash.
     fn from_sum(sum: &[u8]) -> Self {
-        const HEX: &[u8; 16] = b"0123456789abcdef";
-        let mut digits = [b'0'; DIGITS];
-        for (pair, byte) in digits.chunks_exact_mut(2).zip(sum) {
-            pair[0] = HEX[usize::from(byte >> 4)];
-            pair[1] = HEX[usize::from(byte & 0xf)];
-        }
-        Self(digits)
+        Self(sum.first_chunk().copied().unwrap_or_default())
     }
 
     /// Returns the SHA-256 digest of some bytes.
@@ -64,31 +59,29 @@ impl Digest {
 
     /// Parses a digest as it is stored, or the start of a whole SHA-256.
     pub(crate) fn parse(hex: &str) -> Option<Self> {
-        let start = hex.as_bytes().first_chunk()?;
-        if hex.bytes().all(|byte| byte.is_ascii_hexdigit()) { Some(Self(*start)) } else { None }
-    }
-
-    /// Returns the hex digits.
-    pub(crate) fn as_str(&self) -> &str {
-        std::str::from_utf8(&self.0).unwrap_or_default()
+        let (start, rest) = hex.split_at_checked(DIGITS)?;
+        let mut bytes = [0; BYTES];
+        base16ct::mixed::decode(start, &mut bytes).ok()?;
+        rest.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(Self(bytes))
     }
 }
 
 impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(self.as_str())
+        let mut digits = [0; DIGITS];
+        f.pad(base16ct::lower::encode_str(&self.0, &mut digits).map_err(|_| fmt::Error)?)
     }
 }
 
 impl fmt::Debug for Digest {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(self.as_str())
+        fmt::Display::fmt(self, f)
     }
 }
 
 impl Serialize for Digest {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.as_str())
+        serializer.collect_str(self)
     }
 }
 
@@ -104,12 +97,12 @@ mod tests {
     #[test]
     fn it_is_the_start_of_a_sha_256() {
         // The first test vector of FIPS 180.
-        assert_eq!(super::Digest::of("abc").as_str(), "ba7816bf8f01cfea414140de");
+        assert_eq!(super::Digest::of("abc").to_string(), "ba7816bf8f01cfea414140de");
     }
 
     #[test]
     fn the_quick_one_is_the_start_of_an_xxh3() {
         // From `printf abc | xxh128sum`.
-        assert_eq!(super::Digest::xxh3("abc").as_str(), "06b05ab6733a618578af5f94");
+        assert_eq!(super::Digest::xxh3("abc").to_string(), "06b05ab6733a618578af5f94");
     }
 }

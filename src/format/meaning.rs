@@ -26,12 +26,14 @@ pub(crate) fn normal_form<'a>(path: &ProjectPath, bytes: &'a [u8]) -> Option<Cow
     if let Some(form) = parse_to_normal_form(Format::from_path(path), &text) {
         return Some(form.into());
     }
-    if let Cow::Borrowed(text) = text
-        && let Cow::Borrowed(trimmed) = trim_lines(text)
-    {
-        return Some(trimmed.as_bytes().into());
-    }
-    Some(trim_lines(&text).into_owned().into_bytes().into())
+    let trimmed = match text {
+        Cow::Borrowed(text) => trim_lines(text),
+        Cow::Owned(text) => trim_lines(&text).into_owned().into(),
+    };
+    Some(match trimmed {
+        Cow::Borrowed(trimmed) => trimmed.as_bytes().into(),
+        Cow::Owned(trimmed) => trimmed.into_bytes().into(),
+    })
 }
 
 /// Returns the normal form of a text that has fields, or `None` if it has none or does not parse.

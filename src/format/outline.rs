@@ -93,7 +93,7 @@ fn find_markers(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 /// Returns the digest of a whole that is made of parts with these digests, in this order.
 pub(crate) fn join_digests<'a>(digests: impl Iterator<Item = &'a Digest>) -> Digest {
-    Digest::xxh3(digests.map(Digest::as_str).collect::<String>())
+    Digest::xxh3(digests.map(Digest::to_string).collect::<String>())
 }
 
 /// Returns the digest of a text that is in its normal form.

@@ -91,9 +91,9 @@ impl Claim {
     /// Returns whether this claim is on an entry that is unchanged in `present`, the value at its address.
     pub(super) fn is_unedited_in(&self, present: &Value) -> bool {
         match &self.part {
-            OwnedPart::Item { items, .. } => value::items(present).iter().any(|element| {
-                split_into_units(0, element, items.as_deref()).iter().any(|unit| unit.digest == self.digest)
-            }),
+            OwnedPart::Item { items, .. } => {
+                unit_digests(present, items.as_deref()).any(|digest| digest == self.digest)
+            }
             OwnedPart::Key { .. } => are_claimed_keys_unchanged(self, present),
             OwnedPart::Scaffold { .. } => Digest::of_value(present) == self.digest,
             OwnedPart::File | OwnedPart::Block | OwnedPart::Container => false,
@@ -133,7 +133,9 @@ pub(super) fn holding_in<'a>(
         OwnedPart::Container => true,
         OwnedPart::Item { at, items } => {
             let list = document.as_ref().and_then(|document| value::get(document, at));
-            let digests = lists.entry(&claim.part).or_insert_with(|| unit_digests(list, items.as_deref()));
+            let digests: &HashSet<Digest> = lists
+                .entry(&claim.part)
+                .or_insert_with(|| unit_digests(list.unwrap_or(&Value::Null), items.as_deref()).collect());
             digests.contains(&claim.digest)
         }
         OwnedPart::Key { at, .. } | OwnedPart::Scaffold { at, .. } => {
@@ -144,9 +146,10 @@ pub(super) fn holding_in<'a>(
     holding.collect()
 }
 
-fn unit_digests(list: Option<&Value>, items_key: Option<&str>) -> HashSet<Digest> {
-    let elements = list.map(value::items).unwrap_or_default().iter();
-    elements.flat_map(|element| split_into_units(0, element, items_key)).map(|unit| unit.digest).collect()
+/// Returns the digest of each unit of a list.
+fn unit_digests(list: &Value, items_key: Option<&str>) -> impl Iterator<Item = Digest> {
+    let units = value::items(list).iter().flat_map(move |element| split_into_units(0, element, items_key));
+    units.map(|unit| unit.digest)
 }
 
 /// Returns whether one of a path's `claims` is on a whole file with these contents.

@@ -23,6 +23,8 @@ use crate::tree::{Submodule, Tree};
 
 /// The number of artifacts that one parallel task plans.
 const BATCH_SIZE: usize = 32;
+/// How many artifacts are planned before their batches are joined, so that the next batches can use the same memory.
+const ROUND_SIZE: usize = 4096;
 
 /// Compares the artifacts with the disk and the ledger, and returns what must change.
 pub(super) fn plan(project: &Project, goal: &Goal, ledger: &Ledger, submodules: &[Submodule]) -> Plan {
@@ -94,20 +96,18 @@ impl Planner<'_> {
     /// Adds the artifacts to `plan`, which holds the removals already.
     fn plan_artifacts(&self, artifacts: &[Artifact], plan: &mut Plan) {
         let removals = PlannedRemovals::new(plan);
-        // The large files that many specs share sort last. Starting from the end keeps one thread
-        // from working on them alone after the others have finished.
-        let batches: Vec<PlannedBatch> = artifacts
-            .par_rchunks(BATCH_SIZE)
-            .with_max_len(1)
-            .map(|batch| self.plan_batch(batch, &removals))
-            .collect();
-
-        plan.claims.reserve(batches.iter().map(|batch| batch.plan.claims.len()).sum());
-        plan.changes.reserve(batches.iter().map(|batch| batch.plan.changes.len()).sum());
+        // A shared file has several claims. Room that is not used costs no memory.
+        plan.claims.reserve(2 * artifacts.len());
         let mut notices = IndexSet::new();
-        for batch in batches.into_iter().rev() {
-            plan.append(batch.plan);
-            notices.extend(batch.notices);
+        for round in artifacts.chunks(ROUND_SIZE) {
+            // The large files that many specs share sort last. Starting from the end keeps one thread
+            // from working on them alone after the others have finished.
+            let batches =
+                round.par_rchunks(BATCH_SIZE).with_max_len(1).map(|batch| self.plan_batch(batch, &removals));
+            for batch in batches.collect::<Vec<_>>().into_iter().rev() {
+                plan.append(batch.plan);
+                notices.extend(batch.notices);
+            }
         }
         for (host, text) in notices {
             plan.findings.push(Finding::note(Code::HostStep, text).host(&host));

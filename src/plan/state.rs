@@ -163,7 +163,7 @@ mod tests {
             r#"{"path":"a.json","share":{"key":{"at":["k"],"keys":[["u"]]}},"digest":"DIGEST","hosts":[]},"#,
             r#"{"path":"a.json","share":{"item":{"at":["l"],"items":"h"}},"digest":"DIGEST","hosts":[]}]}"#,
         )
-        .replace("DIGEST", Digest::of("a").as_str());
+        .replace("DIGEST", &Digest::of("a").to_string());
         let mut state: State = serde_json::from_str(&stored).unwrap();
         let claims = std::mem::take(&mut state.claims);
         let claims: Vec<&Claim> = claims.iter().collect();

@@ -50,9 +50,9 @@ fn rule(code: Code) -> Value {
 fn fingerprint(finding: &Finding, file: &str, occurrences: &mut HashMap<String, usize>) -> String {
     let line = finding.span().map(|span| span.line_text.trim());
     let digest = Digest::of_value(&json!([finding.code, finding.host, finding.field, file, line]));
-    let count = occurrences.entry(digest.as_str().to_owned()).or_default();
+    let count = occurrences.entry(digest.to_string()).or_default();
     *count += 1;
-    format!("{}:{count}", digest.as_str())
+    format!("{digest}:{count}")
 }
 
 fn result(finding: &Finding, codes: &IndexSet<Code>, file: &str, fingerprint: &str) -> Value {

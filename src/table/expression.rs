@@ -1,4 +1,4 @@
-//! The expressions in tables. Each is compiled once, when its table is loaded.
+//! The expressions in tables. Each is checked when its table is loaded.
 
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -26,7 +26,8 @@ pub(crate) struct Expression {
     pub text: String,
     /// The names of the variables and functions that it reads.
     pub variables: Vec<String>,
-    compiled: minijinja::Expression<'static, 'static>,
+    /// The compiled form takes 10 KiB, and most expressions never run, so it is kept only from the first run on.
+    compiled: OnceCell<minijinja::Expression<'static, 'static>>,
     /// Whether it runs in the jail, because it may be a project's and could build a huge value.
     is_jailed: bool,
     /// The first results that it gave as a condition.
@@ -55,7 +56,7 @@ impl TryFrom<String> for Expression {
         };
         let variables = variables.into_iter().collect();
         let is_jailed = can_multiply(&text);
-        Ok(Self { text, variables, compiled, is_jailed, cache: Box::default() })
+        Ok(Self { text, variables, compiled: OnceCell::new(), is_jailed, cache: Box::default() })
     }
 }
 
@@ -142,7 +143,9 @@ impl Expression {
             return Ok(Serde(result).into());
         }
         let variables = defined.map(|(name, value)| (name, prepared.convert(name, value)));
-        Ok(self.compiled.eval(minijinja::Value::from_pairs(variables))?)
+        let compiled =
+            self.compiled.get_or_try_init(|| ENVIRONMENT.compile_expression_owned(self.text.clone()))?;
+        Ok(compiled.eval(minijinja::Value::from_pairs(variables))?)
     }
 }
 

@@ -11,7 +11,7 @@ use super::tokens::{self, BodyToken};
 use crate::base::path::ProjectPath;
 use crate::base::pattern::Pattern;
 use crate::base::value;
-use crate::format::{Format, Source, block, header};
+use crate::format::{Format, block, header};
 use crate::model::Kind;
 use crate::project::Project;
 use crate::spec;
@@ -141,8 +141,7 @@ impl HostContext<'_> {
 
     /// Returns the files that a person's part of a file includes. Our own part may be gone after this sync.
     fn included_by_hand(&self, path: &ProjectPath) -> Vec<ProjectPath> {
-        let bytes = self.project.tree.bytes(path).filter(|bytes| bytes.contains(&b'@'));
-        let Some(Ok(source)) = bytes.map(|bytes| Source::decode(path, &bytes)) else { return Vec::new() };
+        let Ok(Some(source)) = self.project.tree.source(path) else { return Vec::new() };
         let Ok(parts) = block::split(&source) else { return Vec::new() };
         if parts.block.is_none() && header::generator(&source.text).is_some() {
             return Vec::new();

@@ -13,16 +13,7 @@ use crate::tree::Tree;
 pub(super) fn check_written_outputs(tree: &Tree, artifacts: &[Artifact]) -> Option<Finding> {
     let git = tree.git()?;
     let modes = tree.modes_in_git(&ProjectPath::root())?;
-    let mut paths = Vec::new();
-    for artifact in artifacts {
-        let must_be_executable = match &artifact.content {
-            ArtifactContent::Copy(source) => modes.get(source) == Some(&true),
-            _ => artifact.executable,
-        };
-        if must_be_executable && modes.get(&artifact.path) != Some(&true) && tree.is_file(&artifact.path) {
-            paths.push(&artifact.path);
-        }
-    }
+    let mut paths = plain_outputs(tree, artifacts, |path| modes.get(path) == Some(&true));
     if paths.is_empty() {
         return None;
     }
@@ -34,22 +25,31 @@ pub(super) fn check_written_outputs(tree: &Tree, artifacts: &[Artifact]) -> Opti
 
 /// Reports the outputs that git's copy of the project has as plain files, if no sync here could mend that.
 pub(super) fn check_committed_outputs(committed: &Tree, artifacts: &[Artifact]) -> Option<Finding> {
-    let mut paths = Vec::new();
-    for artifact in artifacts {
-        let must_be_executable = match &artifact.content {
-            ArtifactContent::Copy(source) => committed.is_executable(source),
-            _ => artifact.executable,
-        };
-        if must_be_executable && committed.is_file(&artifact.path) && !committed.is_executable(&artifact.path)
-        {
-            paths.push(&artifact.path);
-        }
-    }
+    let paths = plain_outputs(committed, artifacts, |path| committed.is_executable(path));
     if paths.is_empty() || committed.disk_has_modes() {
         return None;
     }
     let message = format!("git has not recorded that {} must be executable", count(paths.len(), "output"));
     with_way_out(Finding::error(Code::OutOfDate, message), &paths)
+}
+
+/// Returns the outputs that must be executable, and that git has or would have as plain files.
+fn plain_outputs<'a>(
+    tree: &Tree,
+    artifacts: &'a [Artifact],
+    is_executable: impl Fn(&ProjectPath) -> bool,
+) -> Vec<&'a ProjectPath> {
+    let mut paths = Vec::new();
+    for artifact in artifacts {
+        let must_be_executable = match &artifact.content {
+            ArtifactContent::Copy(source) => is_executable(source),
+            _ => artifact.executable,
+        };
+        if must_be_executable && !is_executable(&artifact.path) && tree.is_file(&artifact.path) {
+            paths.push(&artifact.path);
+        }
+    }
+    paths
 }
 
 /// Completes a finding about `paths`, or drops it if there are none.

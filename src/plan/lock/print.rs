@@ -92,7 +92,7 @@ fn notes(marks: &[&str], document: Option<&Digest>) -> String {
 
 fn print_line(text: &mut String, claim: &Claim, digest: &Digest, part: &str, notes: &str) {
     let hosts = HostId::join(&claim.hosts, ",");
-    text.extend([claim.path.as_str(), "\t", &hosts, "\t", digest.as_str(), "\t", part]);
+    text.extend([claim.path.as_str(), "\t", &hosts, "\t", &digest.to_string(), "\t", part]);
     if !notes.is_empty() {
         text.extend(["\t", notes]);
     }
