@@ -78,6 +78,18 @@ fn the_layout_can_be_switched_on_and_off() {
 
 #[cfg(unix)]
 #[test]
+fn a_file_that_a_host_loads_under_two_names_is_a_double() {
+    let project = Project::new("claude, cursor");
+    project.instructions("Be brief.").run("sync --only cursor").succeeds();
+    let run = project.link("CLAUDE.md", "AGENTS.md").run("sync --json").succeeds();
+    let doubles = run.findings("double");
+    assert_eq!(doubles.len(), 1, "{doubles:?}");
+    assert_eq!([&doubles[0]["host"], &doubles[0]["level"]], ["cursor", "note"]);
+    project.run("context cursor").succeeds().says("repeats AGENTS.md");
+}
+
+#[cfg(unix)]
+#[test]
 fn a_host_whose_entry_point_is_a_link_gets_no_rule_of_its_own() {
     let project = Project::new("claude, codex");
     project.write("web/page.txt", "").write("api/main.txt", "");

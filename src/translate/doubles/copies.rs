@@ -15,6 +15,13 @@ pub(super) struct ForeignCopy<'j, 'a> {
     pub piece: &'j Piece<'a>,
 }
 
+impl ForeignCopy<'_, '_> {
+    /// Returns whether a link makes this copy the very file that the job's host writes under another name.
+    pub(super) fn is_own_file(&self, job: &HostJob) -> bool {
+        job.pieces.iter().any(|own| own.resolved_path == self.piece.resolved_path)
+    }
+}
+
 /// Another host's section that a host loads through a link, an include or a setting.
 pub(super) struct ReachedCopy<'j, 'a> {
     pub piece: &'j Piece<'a>,
@@ -97,7 +104,7 @@ pub(super) fn folders_of(job: &HostJob) -> Vec<ProjectPath> {
 fn loads(job: &HostJob, rule: &AlsoReads, piece: &Piece) -> bool {
     rule.kinds.contains(&piece.route.kind.unwrap_or(Kind::Instructions))
         && rule_covers_path(job, rule, &piece.path)
-        && !job.pieces.iter().any(|own| own.path == piece.path || own.resolved_path == piece.resolved_path)
+        && !job.pieces.iter().any(|own| own.path == piece.path)
         && rule.when.as_ref().is_none_or(|when| condition_holds(job, when))
 }
 

@@ -163,7 +163,9 @@ fn remedy(job: &HostJob, spec: &Spec, listed: &[ForeignCopy], loaded: &[LoadedCo
     }
     let config = &job.context.project.config;
     if config.file_layout == FileLayout::Usual && job.context.host.scope == OutputScope::Project {
-        let whole_copies = listed.iter().filter(|copy| has_all_text_for_host(job, spec, copy.piece));
+        let whole_copies = listed
+            .iter()
+            .filter(|copy| !copy.is_own_file(job) && has_all_text_for_host(job, spec, copy.piece));
         let mut conditions = whole_copies.filter_map(|copy| copy.rule.equivalent.as_ref());
         if conditions
             .any(|when| !copies::condition_holds(job, when) && copies::would_hold_in_once_layout(job, when))

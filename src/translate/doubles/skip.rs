@@ -61,7 +61,8 @@ fn skip_duplicate_additions(jobs: &mut [HostJob]) {
         if job.context.project.config.file_layout != FileLayout::Once {
             return;
         }
-        let copies = copies::foreign_copies(jobs, job).filter(|copy| copy.piece.is_section());
+        let copies = copies::foreign_copies(jobs, job)
+            .filter(|copy| copy.piece.is_section() && !copy.is_own_file(job));
         let loaded: Vec<_> = copies.filter_map(|copy| copy.piece.route.template.as_ref()).collect();
         jobs[index]
             .pieces
@@ -132,7 +133,7 @@ fn find_listed_copy<'j, 'a>(
     job: &'j HostJob<'a>,
     spec: &Spec,
 ) -> Option<&'j Piece<'a>> {
-    let mut copies = copies::foreign_copies(jobs, job);
+    let mut copies = copies::foreign_copies(jobs, job).filter(|copy| !copy.is_own_file(job));
     let copy = copies.find(|copy| is_called_equivalent(job, copy) && is_equivalent(job, spec, copy.piece))?;
     Some(copy.piece)
 }
