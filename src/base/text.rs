@@ -19,6 +19,37 @@ pub(crate) fn join_as_list<S: Borrow<str>>(items: &[S]) -> String {
     }
 }
 
+/// Returns a shell command with some parts replaced. Nothing is replaced right after a backslash that escapes it.
+///
+/// At each character, `replace` gets the rest of the command and the quote that is open there. It may return a new
+/// text, and what is left of the rest after the part that this replaces.
+pub(crate) fn replace_in_shell_command(
+    command: &str,
+    replace: impl Fn(&str, Option<char>) -> Option<(String, &str)>,
+) -> String {
+    let mut result = String::new();
+    let mut rest = command;
+    let mut open_quote = None;
+    while let Some(c) = rest.chars().next() {
+        if let Some((replacement, after)) = replace(rest, open_quote) {
+            result += &replacement;
+            rest = after;
+            continue;
+        }
+        // A backslash takes the next character with it.
+        let char_count = if c == '\\' && open_quote != Some('\'') { 2 } else { 1 };
+        let (copied, after) = rest.split_at(rest.chars().take(char_count).map(char::len_utf8).sum());
+        result += copied;
+        rest = after;
+        if open_quote == Some(c) {
+            open_quote = None;
+        } else if open_quote.is_none() && matches!(c, '"' | '\'') {
+            open_quote = Some(c);
+        }
+    }
+    result
+}
+
 /// Returns a project's text in a form that is safe to show: with no credentials, and nothing that a terminal
 /// would act on.
 pub(crate) fn printable(text: &str) -> String {

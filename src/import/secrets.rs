@@ -10,6 +10,7 @@ use crate::base::digest::Digest;
 use crate::base::path::ProjectPath;
 use crate::base::pattern::Pattern;
 use crate::base::secret;
+use crate::base::text::replace_in_shell_command;
 use crate::base::value::{self, Map, Value};
 use crate::model::Kind;
 use crate::model::finding::{Code, Finding};
@@ -147,30 +148,13 @@ fn native_reference_form<'a>(key: &str, items: &[NativeItem<'a>]) -> Option<&'a 
 
 /// Returns a shell command in which single quotes pause around each of these references, so that it is expanded.
 fn outside_single_quotes(command: &str, references: &[String]) -> String {
-    let mut result = String::new();
-    let mut rest = command;
-    let mut open_quote = None;
-    while let Some(c) = rest.chars().next() {
-        let is_literal = open_quote == Some('\'');
-        if is_literal
-            && let Some(reference) = references.iter().find(|reference| rest.starts_with(*reference))
-        {
-            result += &format!("'\"{reference}\"'");
-            rest = &rest[reference.len()..];
-            continue;
+    replace_in_shell_command(command, |rest, open_quote| {
+        if open_quote != Some('\'') {
+            return None;
         }
-        // A backslash takes the next character with it.
-        let count = if c == '\\' && !is_literal { 2 } else { 1 };
-        let (copied, after) = rest.split_at(rest.chars().take(count).map(char::len_utf8).sum());
-        result += copied;
-        rest = after;
-        if open_quote == Some(c) {
-            open_quote = None;
-        } else if open_quote.is_none() && matches!(c, '"' | '\'') {
-            open_quote = Some(c);
-        }
-    }
-    result
+        let reference = references.iter().find(|reference| rest.starts_with(*reference))?;
+        Some((format!("'\"{reference}\"'"), &rest[reference.len()..]))
+    })
 }
 
 /// Returns the native keys without the inner keys that sync would not write. Such a key cannot be given

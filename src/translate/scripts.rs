@@ -6,7 +6,7 @@ use regex::Regex;
 use super::neighbours::ScriptIndex;
 use super::route::{RouteRun, ScriptCopy};
 use crate::base::path::ProjectPath;
-use crate::base::text::shell_quote;
+use crate::base::text::{replace_in_shell_command, shell_quote};
 use crate::base::value::{self, Value};
 use crate::config::LOCAL_FOLDER;
 use crate::model::finding::{Finding, Reason};
@@ -185,35 +185,20 @@ pub(super) fn script_name<'a>(before_folder: &str, after_folder: &'a str) -> &'a
 
 /// Respells the portable project variable, except in single quotes or after a backslash.
 fn respell_project_variable(command: &str, table: &Table, fallback: &str) -> String {
-    let mut result = String::new();
-    let mut rest = command;
-    let mut open_quote = None;
-    while let Some(c) = rest.chars().next() {
-        let is_literal = open_quote == Some('\'');
-        if !is_literal && let Some(after) = strip_variable(rest, &PORTABLE.project_variable) {
-            // Inside quotes, the quotes that a host adds would be part of the path.
-            let needs_braces =
-                rest.starts_with("${") || (open_quote.is_some() && table.quotes_project_variable);
-            match &table.project_variable {
-                Some(native) if needs_braces => result.extend(["${", native, "}"]),
-                Some(native) => result.extend(["$", native]),
-                None => result.push_str(fallback),
-            }
-            rest = after;
-            continue;
+    replace_in_shell_command(command, |rest, open_quote| {
+        if open_quote == Some('\'') {
+            return None;
         }
-        // A backslash takes the next character with it.
-        let char_count = if c == '\\' && !is_literal { 2 } else { 1 };
-        let (copied, after) = rest.split_at(rest.chars().take(char_count).map(char::len_utf8).sum());
-        result.push_str(copied);
-        rest = after;
-        if open_quote == Some(c) {
-            open_quote = None;
-        } else if open_quote.is_none() && matches!(c, '"' | '\'') {
-            open_quote = Some(c);
-        }
-    }
-    result
+        let after = strip_variable(rest, &PORTABLE.project_variable)?;
+        // Inside quotes, the quotes that a host adds would be part of the path.
+        let needs_braces = rest.starts_with("${") || (open_quote.is_some() && table.quotes_project_variable);
+        let respelled = match &table.project_variable {
+            Some(native) if needs_braces => format!("${{{native}}}"),
+            Some(native) => format!("${native}"),
+            None => fallback.to_owned(),
+        };
+        Some((respelled, after))
+    })
 }
 
 /// Returns the text after `${name}` or `$name`, if `text` starts with that variable.
