@@ -100,7 +100,9 @@ pub(super) fn describe(kinds: &KindCounts) -> String {
 }
 
 fn next_step(outcome: &AdoptOutcome, args: &Args) -> &'static str {
-    if args.dry_run {
+    if outcome.changes.changes.is_empty() {
+        "`hostmap status` sums up the project."
+    } else if args.dry_run {
         "Next, run `hostmap adopt`."
     } else if outcome.holdings.partial.is_empty() {
         "Next, commit hostmap.yaml and .hostmap/. To use another host, add it to `targets` and run `hostmap sync`."

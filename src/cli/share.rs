@@ -105,6 +105,13 @@ fn add_hosts(report: &mut Report, outcome: &ShareOutcome) {
     for line in columns(&rows).lines() {
         report.add_summary(line);
     }
+    for (host, change) in &outcome.hosts {
+        if change.gains.is_empty() && change.bytes_after > change.bytes_before {
+            report.add_summary(format!(
+                "{host} gets more text, because it loads a file that is written for another host."
+            ));
+        }
+    }
 }
 
 fn add_files(report: &mut Report, outcome: &ShareOutcome, args: &Args) {

@@ -37,5 +37,5 @@ pub(crate) fn find_file(tree: &Tree) -> Option<(ProjectPath, Layout)> {
 /// Returns the error for a command that needs a project and finds none.
 pub(crate) fn no_project() -> Finding {
     Finding::error(Code::NoProject, format!("there is no `{FILE}` in this folder or above it"))
-        .help("run `hostmap init`, or name the project's folder with `-C`")
+        .help("run `hostmap adopt` if a host has files here, and otherwise `hostmap init`; or name the project's folder with `-C`")
 }

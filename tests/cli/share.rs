@@ -11,6 +11,20 @@ fn adopt(project: &Project) {
 }
 
 #[test]
+fn a_host_that_gets_more_text_through_anothers_file_is_named() {
+    let project = Project::empty();
+    project.write("AGENTS.md", "Be brief.\n").write("CLAUDE.md", "@AGENTS.md\n");
+    project.write(".cursor/rules/tone.mdc", "---\nalwaysApply: true\n---\nBe kind.\n");
+    adopt(&project);
+    project.run("adopt").succeeds().says("nothing new").never_says("commit");
+    project
+        .run("share tone --to codex")
+        .succeeds()
+        .says("claude gets more text")
+        .never_says("codex gets more");
+}
+
+#[test]
 fn one_spec_reaches_just_the_named_host() {
     let project = adopted();
     let report =
