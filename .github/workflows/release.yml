@@ -36,13 +36,16 @@ jobs:
         if: github.event_name == 'push'
         run: grep -qxF "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - run: rustup toolchain install stable --profile minimal --target "$TARGET"
-      - name: Install a C compiler for musl, which the allocator needs
+      # The allocator needs a C compiler for musl, and the benchmark needs GNU time.
+      - name: Build with a profile of the benchmark
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install --yes musl-tools
-          echo "CC_${TARGET//-/_}=musl-gcc" >>"$GITHUB_ENV"
-      - run: cargo build --locked --profile dist --target "$TARGET"
+          sudo apt-get install --yes musl-tools time
+          rustup component add llvm-tools
+          env "CC_${TARGET//-/_}=musl-gcc" packaging/optimize "$TARGET"
+      - if: runner.os != 'Linux'
+        run: cargo build --locked --profile dist --target "$TARGET"
       - uses: actions/upload-artifact@v4
         with:
           name: program-${{ matrix.target }}
