@@ -22,7 +22,7 @@ all:
   harmless:
     it keeps an agent working, which takes no access away: [dialect.answers.*Stop.block]
     the hook then runs for every tool, and still stops what it did:
-      [routes.deny-hook.fields.matcher (key renamed), routes.protect.value (key matcher renamed)]
+      [routes.deny-hook.fields.matcher (key renamed), routes.protect.fields.matcher (key renamed)]
     the deny hook then has more time, and decides as before:
       - routes.deny-hook.fields.hooks.fields.timeout (key renamed)
       - routes.deny-hook.fields.hooks.fields.timeout (unit times 1000)
@@ -63,6 +63,8 @@ hosts:
     excluded:
       only the vendor's desktop app reads it:
         [routes.setup.*, routes.setup-windows.*, routes.cleanup.*, routes.action.*, routes.environment-head.*]
+      it counts only on Windows, since elsewhere the hook starts the script itself:
+        [routes.protect-launcher.*, routes.memory-launcher.*]
       only the interactive program reads prompts and keeps a history:
         [routes.command.*, routes.config.fields.history.persistence]
     harmless:
