@@ -20,7 +20,6 @@ outputs:
   rules-dir:   { project: <dir>/rules }
   ignore-file: { project: .kilocodeignore }
   emit-skills-as-commands: null
-  deny-hook: { default: false }
 
 # One `{env:NAME}` in a project's config makes Kilo discard the whole file, with its denials.
 references: { plain: null }
@@ -39,6 +38,7 @@ routes:
   skill-command: null
   mcp:
     import: &configs { from: [[., kilo.json, kilo.jsonc, <dir>/kilo.json, <dir>/kilo.jsonc]] }
+    cases: { local: { fields: { cwd: null } } }
   model: { import: *configs }
   inline-agent:   { import: *configs }
   inline-command: { import: *configs }

@@ -9,6 +9,14 @@
           "permission": { "bash": { "git push *": "deny" } } }
     findings: [{ code: lossy-field, says: KEY }]
 
+- name: a server's folder is reported as lost, and a denied command gets the deny hook
+  given:
+    .hostmap/mcps/db.yaml: "{ command: db, cwd: tools }"
+    .hostmap/settings/main.yaml: "{ permissions: { deny: ['shell(git push *)'] } }"
+  expect:
+    files: { .kilo/plugin/hostmap-deny-main.js: { has: [tool.execute.before] } }
+    findings: [{ code: lossy-field, field: cwd }]
+
 - name: an ignored name is denied at any depth, and not in the file that gives an agent the tools to edit
   given: { .hostmap/ignore/main.md: key.pem }
   expect:
