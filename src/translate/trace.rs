@@ -109,7 +109,7 @@ impl RowTracer<'_> {
 }
 
 /// Returns the value under a key of a map, or at a number of a list, as in the row `hooks.0.type`.
-fn child<'v>(parent: &'v Value, key: impl AsRef<str>) -> Option<&'v Value> {
+fn child(parent: &Value, key: impl AsRef<str>) -> Option<&Value> {
     match parent {
         Value::Array(items) => items.get(key.as_ref().parse::<usize>().ok()?),
         _ => parent.get(key.as_ref()),
