@@ -85,9 +85,11 @@ impl Launcher {
 
     /// Returns a host with its dialect, or `None` if this hostmap does not know one.
     pub(crate) fn caller_named(&self, host: &HostId) -> Option<HookCaller> {
-        let changed = self.dialects.get(host.as_str()).cloned();
-        let keys = changed.or_else(|| Dialect::built_in_keys(host.as_str()))?;
-        Some(HookCaller { host: host.clone(), dialect: serde_json::from_value(keys).ok()? })
+        let dialect = match self.dialects.get(host.as_str()) {
+            Some(changed) => serde_json::from_value(changed.clone()).ok()?,
+            None => Dialect::built_in(host.as_str())?,
+        };
+        Some(HookCaller { host: host.clone(), dialect })
     }
 
     /// Returns the host that has sent `input` to the entry of `owner`.

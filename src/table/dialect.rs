@@ -63,6 +63,15 @@ struct DialectSource {
 }
 
 impl Dialect {
+    /// Returns the dialect of a built-in table. Its expressions skip the jail, which would double the cost of a hook.
+    pub(crate) fn built_in(host: &str) -> Option<Self> {
+        let mut dialect: Self = serde_json::from_value(Self::built_in_keys(host)?).ok()?;
+        for expression in dialect.input.values_mut().chain(&mut dialect.seen).chain(&mut dialect.skip) {
+            expression.trust();
+        }
+        Some(dialect)
+    }
+
     /// Returns the keys of a built-in table's dialect, or of its parent's, without loading the table.
     pub(crate) fn built_in_keys(host: &str) -> Option<Value> {
         let source: DialectSource = serde_json::from_str(embedded::table_json(host)?).ok()?;
@@ -129,5 +138,21 @@ impl DialectTool {
             names.extend([PORTABLE.edit_tool.clone(), PORTABLE.protocol.write_tool.clone()]);
         }
         names
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    // A test program cannot act as the jail, so this passes only if each condition runs in this process.
+    #[test]
+    fn a_built_in_dialect_knows_its_caller_without_the_jail() {
+        let dialects = embedded::TABLES.iter().filter_map(|(host, ..)| Dialect::built_in(host));
+        let conditions: Vec<Expression> = dialects.filter_map(|dialect| dialect.seen).collect();
+        assert!(!conditions.is_empty());
+        for condition in conditions {
+            assert_eq!(condition.holds(|_| None), Ok(false), "{}", condition.text);
+        }
     }
 }
