@@ -38,7 +38,7 @@ def program(path: str) -> str:
 def main() -> None:
     """Run the benchmark."""
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)
-    parser.add_argument("hostmap", type=program, help="target/dist/hostmap, from `cargo build --profile dist`")
+    parser.add_argument("hostmap", type=program, help="the program, as `packaging/optimize` builds it")
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS), help="the sections to run")
     parser.add_argument("--rulesync", type=program, help="the peer's program; without it, only hostmap is timed")
     parser.add_argument("--baseline", type=program, help="an older hostmap, whose `sync --check` is timed too")
