@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::step::{WriteStep, checkpoint};
 use super::{owner, retry};
 use crate::model::finding::{Code, Fallible, Finding};
+use crate::plan::LedgerFile;
 
 /// The start of the name of every temporary file and folder.
 pub(super) const TEMPORARY_PREFIX: &str = ".hostmap-";
@@ -17,6 +18,8 @@ pub(super) enum ByteSource<'a> {
     Memory(Cow<'a, [u8]>),
     /// They are streamed from the file at this path.
     File(PathBuf),
+    /// They are printed as they are written.
+    Ledger(&'a LedgerFile<'a>),
 }
 
 /// The permissions that a new file gets.
@@ -139,6 +142,11 @@ impl<'a> NewFile<'a> {
                     file.set_permissions(source.metadata()?.permissions())?;
                 }
                 io::copy(&mut source, file)?;
+            }
+            ByteSource::Ledger(ledger_file) => {
+                let mut buffered = BufWriter::new(&*file);
+                ledger_file.print(&mut buffered)?;
+                buffered.flush()?;
             }
         }
         if self.must_flush {

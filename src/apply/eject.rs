@@ -119,7 +119,9 @@ impl InputSaver<'_> {
     fn move_one(&self, from: &Path, to: &Path) -> io::Result<()> {
         let ignore_file = self.folder.join(ignored::FILE).unwrap_or_default();
         if !self.writer.tree.exists(&ignore_file) {
-            self.writer.write(&ignore_file, b"*\n").map_err(|finding| io::Error::other(finding.message))?;
+            self.writer
+                .write(&ignore_file, b"*\n")
+                .map_err(|finding| io::Error::other(finding.message.as_str()))?;
         }
         if to.symlink_metadata().is_ok() {
             return Err(io::Error::other(format!("`{}` exists already", to.display())));

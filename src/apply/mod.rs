@@ -129,9 +129,9 @@ pub(crate) fn discard_restored_backups(
     Ok(())
 }
 
-fn write_ledger_files(writer: &Writer, files: impl IntoIterator<Item = LedgerFile>) -> Fallible<()> {
+fn write_ledger_files<'a>(writer: &Writer, files: impl IntoIterator<Item = LedgerFile<'a>>) -> Fallible<()> {
     for file in files {
-        writer.write(&file.path, file.text.as_bytes())?;
+        writer.write_ledger_file(&file)?;
     }
     Ok(())
 }

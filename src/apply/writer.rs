@@ -12,7 +12,7 @@ use super::step::{WriteStep, checkpoint};
 use super::{WriteLock, owner, retry};
 use crate::base::path::ProjectPath;
 use crate::model::finding::{Fallible, Finding};
-use crate::plan::NewContents;
+use crate::plan::{LedgerFile, NewContents};
 use crate::tree::Tree;
 
 /// Changes the files of one project. Each write is atomic, and none can leave the project.
@@ -51,6 +51,12 @@ impl<'a> Writer<'a> {
     /// Creates or replaces a file. An existing file keeps its permissions.
     pub(crate) fn write(&self, path: &ProjectPath, bytes: &[u8]) -> Fallible<()> {
         self.write_file(path, &NewFile::from_bytes(bytes, NewFileMode::KeepExisting))
+    }
+
+    /// Creates or replaces the lock or the state. An existing file keeps its permissions.
+    pub(super) fn write_ledger_file(&self, file: &LedgerFile) -> Fallible<()> {
+        let source = ByteSource::Ledger(file);
+        self.write_file(&file.path(), &NewFile { source, mode: NewFileMode::KeepExisting, must_flush: false })
     }
 
     /// Returns the file that a change writes, or `None` if the change is a removal.

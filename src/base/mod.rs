@@ -9,8 +9,10 @@ pub(crate) mod progress;
 mod regex;
 pub(crate) mod schema;
 pub(crate) mod secret;
+mod shared_text;
 pub(crate) mod suggest;
 pub(crate) mod text;
 pub(crate) mod value;
 
 pub(crate) use self::regex::Regex;
+pub(crate) use self::shared_text::SharedText;

@@ -90,14 +90,14 @@ fn worded_for_bundle(mut finding: Finding) -> Option<Finding> {
     if finding.level == Level::Refusal {
         finding.level = Level::Warning;
         let reason = finding.effect.map(|effect| format!(", since {effect}")).unwrap_or_default();
-        finding.effect = Some(format!("the spec is left out{reason}"));
+        finding.effect = Some(format!("the spec is left out{reason}").into());
     }
     let is_loss = matches!(finding.code, Code::LossyField | Code::AccessWidens)
         || matches!(finding.reason, Reason::KindUnsupported { .. });
     if let Some(host) = finding.host.as_ref().filter(|_| is_loss)
         && let Some(rest) = finding.message.strip_prefix(&format!("{host} "))
     {
-        finding.message = format!("a bundle for {host} {rest}");
+        finding.message = format!("a bundle for {host} {rest}").into();
     }
     // Such a step is for whoever installs the bundle.
     (finding.code != Code::HostStep).then_some(finding)

@@ -181,8 +181,8 @@ impl Stage<'_> {
                 finding.span().filter(|_| self.files.contains_key(&path) && origin.extension() != "json");
             self.findings.push(Finding {
                 level: finding.level.min(Level::Warning),
-                message: finding.message.replace(&format!("`{path}"), &format!("`{origin}")),
-                place: Some(Place { file: origin.to_string(), span: span.cloned() }),
+                message: finding.message.replace(&format!("`{path}"), &format!("`{origin}")).into(),
+                place: Some(Place { file: origin.as_str().into(), span: span.cloned() }),
                 help: None,
                 ..finding.clone()
             });

@@ -127,7 +127,7 @@ fn report_unasked_host(report: &mut Report, host: &HostVerification, error: &Fin
     };
     let reason = match &error.help {
         Some(help) if error.code == Code::NotInstalled => format!("{}; {help}", error.message),
-        _ => error.message.clone(),
+        _ => error.message.to_string(),
     };
     if report.style != ReportStyle::Quiet || host.has_failed() {
         report.add_output(&printable(&format!("{}: {label}: {reason}\n\n", host.host)));

@@ -8,6 +8,9 @@ use super::{Source, header};
 use crate::base::value::Map;
 use crate::model::finding::{Code, Fallible, Finding};
 
+/// Frontmatter without keys, and without its last line end.
+pub(crate) const EMPTY_FRONTMATTER: &str = "---\n---";
+
 /// The fields and the body of a parsed file.
 #[derive(Debug, Default)]
 pub(crate) struct MarkdownDocument {
@@ -125,6 +128,7 @@ pub(crate) fn edit(
     }
 }
 
-fn starts_with_rule(text: &str) -> bool {
+/// Returns whether a text starts with a horizontal rule, which at the top of a file would open frontmatter.
+pub(crate) fn starts_with_rule(text: &str) -> bool {
     text.starts_with("---") && text.lines().next().is_some_and(is_delimiter)
 }

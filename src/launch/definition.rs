@@ -195,7 +195,7 @@ impl Runtime {
         }
         for (notified_host, notice) in artifacts.iter().flat_map(|artifact| &artifact.notices) {
             if notified_host == host {
-                steps.insert(notice.clone());
+                steps.insert(notice.to_string());
             }
         }
         steps

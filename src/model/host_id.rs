@@ -2,21 +2,23 @@
 
 use std::fmt;
 
+use internment::Intern;
 use serde::{Deserialize, Serialize};
-use smol_str::SmolStr;
 
 /// The name of a host, which is also the name of its table.
+///
+/// Every output, claim and finding names a host, so each name is stored once, for the life of the process.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct HostId(SmolStr);
+pub(crate) struct HostId(Intern<String>);
 
-/// The hosts that read a file. Most files have one.
-pub(crate) type HostIds = smallvec::SmallVec<[HostId; 1]>;
+/// The hosts that read a file. Most files have one or two.
+pub(crate) type HostIds = smallvec::SmallVec<[HostId; 2]>;
 
 impl HostId {
     /// Wraps a name, without checking that a table has it.
     pub(crate) fn new(name: &str) -> Self {
-        Self(name.into())
+        Self(Intern::from_ref(name))
     }
 
     /// Returns the name.

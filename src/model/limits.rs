@@ -39,7 +39,7 @@ pub(crate) const FUEL: u64 = 200_000;
 /// MiB".
 pub(crate) fn exceeded(file: &str, what: &str) -> Finding {
     Finding::error(Code::OverLimit, format!("`{file}` {what}"))
-        .at(Place { file: file.to_owned(), span: None })
+        .at(Place { file: file.into(), span: None })
         .help("split it, or move bulk data into a skill's assets")
 }
 

@@ -19,7 +19,7 @@ use crate::plan::{Backup, Goal, HostSelection, Ledger, OnConflict, Plan};
 use crate::project::{self, LoadOptions, Project};
 use crate::spec::Spec;
 use crate::table::{Catalog, Host};
-use crate::translate::{self, Artifact, ArtifactContent, Refusals};
+use crate::translate::{self, Artifact, ArtifactContent, GeneratedText, Refusals};
 use crate::tree::Tree;
 
 /// What to convert, and how.
@@ -216,11 +216,11 @@ fn translate_for_new_hosts(
 /// Replaces advice that assumes specs to edit and a config to add to.
 fn reword_for_no_project(finding: &mut Finding) {
     if finding.code == Code::LiteralSecret {
-        finding.effect = Some("it stays there, and the new files read it from the environment".to_owned());
+        finding.effect = Some("it stays there, and the new files read it from the environment".into());
     }
     if finding.allow_lossy_entry().is_some() {
         finding.help = match finding.level {
-            Level::Refusal => Some("it is withheld; `--allow-lossy` writes it anyway".to_owned()),
+            Level::Refusal => Some("it is withheld; `--allow-lossy` writes it anyway".into()),
             _ => None,
         };
     }
@@ -246,7 +246,8 @@ fn drop_needless_markers(tree: &Tree, artifact: &mut Artifact) {
             Err(_) => false,
         };
     if is_whole_file {
-        artifact.content = ArtifactContent::Text { text: text.clone().into(), if_absent: false };
+        artifact.content =
+            ArtifactContent::Text { text: GeneratedText::new(text, None, None), if_absent: false };
     }
 }
 

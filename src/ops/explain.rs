@@ -71,7 +71,7 @@ pub(crate) fn explain(context: &mut Context, options: &ExplainOptions) -> Option
 fn suggest_code(error: &mut Finding, subject: &str) {
     let codes: Vec<String> = Code::iter().map(|code| code.to_string()).collect();
     if let Some(nearest) = suggest::nearest(subject, codes.iter().map(String::as_str)) {
-        error.help = Some(format!("did you mean the code `{nearest}`?"));
+        error.help = Some(format!("did you mean the code `{nearest}`?").into());
     }
 }
 

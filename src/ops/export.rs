@@ -68,7 +68,7 @@ fn load_publishable(context: &mut Context) -> Option<Project> {
     for finding in context.findings.iter_mut().filter(|finding| finding.code == Code::LiteralSecret) {
         if project.specs.iter().any(|spec| finding.file() == Some(spec.path.as_str())) {
             finding.level = Level::Error;
-            finding.effect = Some("it would be published".to_owned());
+            finding.effect = Some("it would be published".into());
         }
     }
     Some(project)

@@ -67,7 +67,7 @@ impl ProjectGroup {
         for mut finding in own_context.findings {
             if !folder.is_root() {
                 match &mut finding.place {
-                    Some(place) => place.file = format!("{folder}/{}", place.file),
+                    Some(place) => place.file = format!("{folder}/{}", place.file).into(),
                     None => finding.place = Some(Place::from(&folder)),
                 }
             }

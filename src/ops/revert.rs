@@ -69,8 +69,8 @@ fn plan_removal(project: &Project, ledger: &Ledger, options: &RevertOptions) -> 
     for finding in &mut plan.findings {
         if finding.reason == Reason::Plain(Code::Kept) && finding.level == Level::Note {
             finding.level = Level::Warning;
-            finding.effect = Some("it was edited after hostmap wrote it".to_owned());
-            finding.help = Some("`--force` removes it, and keeps a backup".to_owned());
+            finding.effect = Some("it was edited after hostmap wrote it".into());
+            finding.help = Some("`--force` removes it, and keeps a backup".into());
         }
     }
     plan

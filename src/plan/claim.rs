@@ -4,9 +4,11 @@ use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
+use thin_vec::ThinVec;
 
 use super::details::ClaimDetails;
 use super::{are_claimed_keys_unchanged, split_into_units};
+use crate::base::SharedText;
 use crate::base::digest::Digest;
 use crate::base::path::ProjectPath;
 use crate::base::value::{self, Value};
@@ -16,7 +18,8 @@ use crate::tree::FileContents;
 
 /// A record that hostmap owns one part of a file for as long as that part has a certain digest.
 ///
-/// Claims sort by path first, which the ledger relies on to look them up.
+/// Claims sort by path first, which the ledger relies on to look them up. A check holds two for each output, so what
+/// only some of them need takes the room of one pointer.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Claim {
     pub path: ProjectPath,
@@ -174,23 +177,23 @@ pub(crate) enum OwnedPart {
     Container,
     /// A key that the host requires in every such file, such as a version number.
     Scaffold {
-        at: Vec<String>,
+        at: ThinVec<String>,
         /// The key's value, as JSON.
-        json: String,
+        json: SharedText,
     },
     /// Some keys of the value at an address.
     Key {
-        at: Vec<String>,
+        at: ThinVec<String>,
         /// The path of each claimed key, starting from the value at the address.
-        keys: Vec<Vec<String>>,
+        keys: ThinVec<Vec<String>>,
     },
     /// One item of the list at an address.
     Item {
-        at: Vec<String>,
+        at: ThinVec<String>,
         /// If the list holds groups, the key of the list inside each group. The claim is then on an
         /// item of that inner list.
         #[serde(skip_serializing_if = "Option::is_none")]
-        items: Option<String>,
+        items: Option<SharedText>,
     },
 }
 

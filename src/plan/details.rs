@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
-use smol_str::SmolStr;
+use thin_vec::ThinVec;
 
+use crate::base::SharedText;
 use crate::base::digest::Digest;
 use crate::format::{Format, meaning, outline};
 
@@ -17,17 +18,17 @@ pub(crate) struct ClaimDetails {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) document: Option<Digest>,
     /// For a text that several specs share, its stretches. Their digests join to the claim's.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(super) stretches: Vec<ClaimedStretch>,
+    #[serde(skip_serializing_if = "ThinVec::is_empty")]
+    pub(super) stretches: ThinVec<ClaimedStretch>,
     /// For an item of a list, the spec that it comes from.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) spec: Option<SmolStr>,
+    pub(super) spec: Option<SharedText>,
 }
 
 /// One stretch of a claimed text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct ClaimedStretch {
-    pub name: Option<SmolStr>,
+    pub name: Option<SharedText>,
     pub digest: Digest,
     pub document: Option<Digest>,
 }
@@ -35,7 +36,7 @@ pub(super) struct ClaimedStretch {
 impl ClaimDetails {
     /// Works out the details of a generated text.
     pub(super) fn of_text(text: &str, format: Format) -> Self {
-        let mut stretches = Vec::new();
+        let mut stretches = ThinVec::new();
         // The normal form of these formats is made from their fields, and has no stretches.
         if !matches!(format, Format::Json | Format::Toml | Format::Yaml) {
             for stretch in outline::split(text) {
@@ -53,7 +54,7 @@ impl ClaimDetails {
     }
 
     /// Returns the details of a text that has these stretches.
-    pub(super) fn of_stretches(stretches: Vec<ClaimedStretch>) -> Self {
+    pub(super) fn of_stretches(stretches: ThinVec<ClaimedStretch>) -> Self {
         let documents: Option<Vec<&Digest>> =
             stretches.iter().map(|stretch| stretch.document.as_ref()).collect();
         let document = documents.map(|digests| outline::join_digests(digests.into_iter()));

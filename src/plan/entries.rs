@@ -297,7 +297,7 @@ impl PathPlan<'_> {
             // Once nothing else in the file is ours, the scaffolding is left to the user.
             let is_planned = entries.iter().any(|entry| entry.is_scaffold && entry.keys == address);
             if is_planned || !self.claims.is_empty() || !self.kept_claims.is_empty() {
-                let part = OwnedPart::Scaffold { at: address.to_vec(), json: value.to_string() };
+                let part = OwnedPart::Scaffold { at: address.into(), json: value.to_string().into() };
                 let unclaimed = self.provenance_of_scaffold(value::get(old, address));
                 let provenance =
                     self.inherited(self.earlier_claims.iter().filter(|claim| claim.part == part));

@@ -49,7 +49,7 @@ pub(crate) fn key_claim(address: &[String], value: &Value) -> (OwnedPart, Digest
     let mut keys: Vec<KeyPath> = leaves(value).into_iter().map(|leaf| leaf.path).collect();
     keys.sort();
     let digest = digest_of_keys(value, &keys);
-    (OwnedPart::Key { at: address.to_vec(), keys }, digest)
+    (OwnedPart::Key { at: address.into(), keys: keys.into() }, digest)
 }
 
 /// Returns whether `claim` is on some keys of a value, and they are unchanged in `present`.

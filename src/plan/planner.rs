@@ -12,6 +12,7 @@ use super::legacy::LegacyRecords;
 use super::path_plan::PathPlan;
 use super::retired::{self, Leftover};
 use super::{ChangeAction, Goal, Ledger, Plan, PlanOptions, rivals};
+use crate::base::SharedText;
 use crate::base::fs::canonicalize;
 use crate::base::path::ProjectPath;
 use crate::base::progress::{self, ProgressStage};
@@ -76,7 +77,7 @@ pub(super) struct Planner<'a> {
 struct PlannedBatch {
     plan: Plan,
     /// What the user must do in a host once the changed files are written.
-    notices: Vec<(HostId, String)>,
+    notices: Vec<(HostId, SharedText)>,
 }
 
 impl Planner<'_> {

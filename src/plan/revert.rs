@@ -196,7 +196,7 @@ fn without_generated_items(value: &Value, generated: &[Claim]) -> Option<Value> 
         } else if let (Some(key), Some(mut group)) = (items_key, element.as_object().cloned())
             && !units.is_empty()
         {
-            group.insert(key.clone(), units.into_iter().map(|unit| unit.item.clone()).collect());
+            group.insert(key.to_string(), units.into_iter().map(|unit| unit.item.clone()).collect());
             list.push(group.into());
         }
     }

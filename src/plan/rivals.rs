@@ -42,13 +42,11 @@ pub(super) fn find(planner: &Planner, artifacts: &[Artifact], changes: &[Change]
 
 fn is_hand_written(planner: &Planner, path: &ProjectPath) -> bool {
     let project = planner.project;
-    let (Ok(resolved), Ok(Some(source))) = (project.tree.resolve(path), project.tree.source(path)) else {
-        return false;
-    };
+    let Ok(resolved) = project.tree.resolve(path) else { return false };
     !planner.planned.contains(&resolved)
         && planner.ledger.claims_on(&resolved).is_empty()
         && !project.config.is_unmanaged(path)
-        && header::generator(&source.text).is_none()
+        && matches!(project.tree.source(path), Ok(Some(source)) if header::generator(&source.text).is_none())
 }
 
 /// Returns each of a host's outputs together with each file that exists at another place for it.

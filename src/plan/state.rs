@@ -1,11 +1,12 @@
 //! Reads and prints `state.json`: all that this checkout wrote, and what it remembers between runs.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
 use super::needs::NeededFolder;
-use super::{Claim, LedgerFile, upgrade};
+use super::{Claim, upgrade};
 use crate::base::digest::Digest;
 use crate::base::path::ProjectPath;
 use crate::base::value::Value;
@@ -23,7 +24,7 @@ const STATE_FORMAT: u64 = 3;
 pub(crate) struct State {
     /// The version of the file's format, or 0 if the file is missing or damaged.
     pub(super) format: u64,
-    /// The claims as they were read. The ledger moves them out, and passes them to [`Self::into_file`].
+    /// The claims as they were read. The ledger moves them out, and passes them to [`Self::print`].
     #[serde(skip_serializing)]
     pub(super) claims: Vec<Claim>,
     /// The digests of the user's own list items in each shared file, as last seen.
@@ -82,7 +83,7 @@ pub(crate) struct ImportedSpec {
 #[derive(Serialize)]
 struct StateWithClaims<'a> {
     #[serde(flatten)]
-    state: State,
+    state: &'a State,
     claims: &'a [&'a Claim],
 }
 
@@ -130,11 +131,14 @@ impl State {
         self.format < STATE_FORMAT
     }
 
-    /// Returns the file that holds this state and `claims`, in the current format.
-    pub(super) fn into_file(self, claims: &[&Claim]) -> Option<LedgerFile> {
-        let state = Self { format: STATE_FORMAT, ..self };
-        let text = serde_json::to_string(&StateWithClaims { state, claims }).ok()?;
-        Some(LedgerFile { path: ProjectPath::from_static(STATE_FILE), text })
+    /// Returns the same state, marked as being in the format that [`Self::print`] gives.
+    pub(super) fn in_current_format(self) -> Self {
+        Self { format: STATE_FORMAT, ..self }
+    }
+
+    /// Prints the file that holds this state and `claims`.
+    pub(super) fn print(&self, claims: &[&Claim], out: &mut impl Write) -> io::Result<()> {
+        Ok(serde_json::to_writer(out, &StateWithClaims { state: self, claims })?)
     }
 }
 
@@ -167,6 +171,8 @@ mod tests {
         let mut state: State = serde_json::from_str(&stored).unwrap();
         let claims = std::mem::take(&mut state.claims);
         let claims: Vec<&Claim> = claims.iter().collect();
-        assert_eq!(state.into_file(&claims).unwrap().text, stored);
+        let mut printed = Vec::new();
+        state.in_current_format().print(&claims, &mut printed).unwrap();
+        assert_eq!(String::from_utf8(printed).unwrap(), stored);
     }
 }

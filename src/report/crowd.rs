@@ -49,7 +49,7 @@ fn summarise(group: &[&Finding]) -> Option<Finding> {
     let mut other_hosts = hosts_of(alike);
     other_hosts.retain(|host| Some(*host) != first.host.as_ref());
 
-    let mut message = first.message.clone();
+    let mut message = first.message.to_string();
     if !other_hosts.is_empty() {
         message += &format!(" (also {})", HostId::join(other_hosts, ", "));
     }

@@ -41,7 +41,7 @@ pub(super) fn render_group(group: &[&Finding], other_hosts: &[&HostId], density:
         notes.push(("also", other_files));
     }
     if let Some(help) = &first.help {
-        notes.push(("help", help.clone()));
+        notes.push(("help", help.to_string()));
     }
     let mut text = match &first.place {
         Some(Place { file, span: Some(span) })
@@ -65,7 +65,7 @@ fn likewise(hosts: &[&HostId]) -> String {
 /// Returns the title of a group whose findings are about so many files.
 fn title(first: &Finding, files: usize) -> String {
     if files <= 1 {
-        return first.message.clone();
+        return first.message.to_string();
     }
     match first.code {
         Code::EditedOutput => return format!("{files} outputs were edited after hostmap wrote them"),

@@ -163,10 +163,10 @@ impl Spec {
         // A host's finding often asks for an edit of the spec.
         if self.layer == Layer::Pack && finding.host.is_some() && finding.spec.is_none() {
             let advice = "a pack's spec is changed by one of its name with `from-pack: patch`";
-            finding.help = finding.help.map(|help| format!("{help}; {advice}"));
+            finding.help = finding.help.map(|help| format!("{help}; {advice}").into());
         }
         let place = finding.place.unwrap_or_else(|| self.source.at_range(0..0));
-        Finding { spec: Some((self.kind, self.name.clone())), place: Some(place), ..finding }
+        Finding { spec: Some((self.kind, self.name.as_str().into())), place: Some(place), ..finding }
     }
 }
 

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer};
 
-use super::Expression;
+use super::{Expression, trust};
 use crate::base::embedded;
 use crate::base::pattern::Pattern;
 use crate::base::value::{self, Map, Value};
@@ -66,9 +66,7 @@ impl Dialect {
     /// Returns the dialect of a built-in table. Its expressions skip the jail, which would double the cost of a hook.
     pub(crate) fn built_in(host: &str) -> Option<Self> {
         let mut dialect: Self = serde_json::from_value(Self::built_in_keys(host)?).ok()?;
-        for expression in dialect.input.values_mut().chain(&mut dialect.seen).chain(&mut dialect.skip) {
-            expression.trust();
-        }
+        trust::trust_dialect(&mut dialect);
         Some(dialect)
     }
 

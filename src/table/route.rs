@@ -243,8 +243,8 @@ impl FindingTemplate {
     /// Returns the finding, with the placeholders of each text filled by `fill`.
     pub(crate) fn finding(&self, fill: &dyn Fn(&Pattern) -> String) -> Finding {
         let mut finding = Finding::new(self.level, self.code, fill(&self.says));
-        finding.effect = self.effect.as_ref().map(fill);
-        finding.help = self.help.as_ref().map(fill);
+        finding.effect = self.effect.as_ref().map(|text| fill(text).into());
+        finding.help = self.help.as_ref().map(|text| fill(text).into());
         finding
     }
 }

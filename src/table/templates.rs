@@ -113,7 +113,7 @@ impl Templates {
         let failed_name = error.template.as_deref().unwrap_or(name);
         let place = match self.project_templates.get(failed_name) {
             Some(source) => source.at_line(error.line.unwrap_or(1), 1),
-            None => Place { file: format!("templates/{name}"), span: None },
+            None => Place { file: format!("templates/{name}").into(), span: None },
         };
         Finding::error(Code::InvalidTable, error_message(name, error)).help(self.help(name, error)).at(place)
     }

@@ -1,6 +1,6 @@
 //! Lets the expressions of a built-in table skip the jail.
 
-use super::{Converter, Destination, Expression, Route, Row, Rows, Table};
+use super::{Converter, Destination, Dialect, Expression, Route, Row, Rows, Table};
 
 /// Marks every expression in a table as trusted. No file of a project's may have gone into that table.
 pub(super) fn trust_table(table: &mut Table) {
@@ -10,6 +10,18 @@ pub(super) fn trust_table(table: &mut Table) {
     }
     for route in table.routes.values_mut() {
         trust_route(route);
+    }
+    if let Some(dialect) = &mut table.dialect {
+        trust_dialect(dialect);
+    }
+}
+
+/// Marks every expression in a built-in table's dialect as trusted.
+pub(super) fn trust_dialect(dialect: &mut Dialect) {
+    trust(&mut dialect.seen);
+    trust(&mut dialect.skip);
+    for expression in dialect.input.values_mut() {
+        expression.trust();
     }
 }
 

@@ -4,9 +4,11 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use super::entries::SettingsRank;
 use super::text::GeneratedText;
+use crate::base::SharedText;
 use crate::base::path::ProjectPath;
 use crate::base::value::Value;
 use crate::format::Format;
@@ -32,7 +34,7 @@ pub(crate) struct Artifact {
     /// Whether the host starts the file as a program.
     pub executable: bool,
     /// What the user must do in each host once this is written.
-    pub notices: Vec<(HostId, String)>,
+    pub notices: ThinVec<(HostId, SharedText)>,
     pub content: ArtifactContent,
 }
 
@@ -45,7 +47,7 @@ pub(crate) struct ArtifactOrigin {
     /// The position of the route in its table.
     pub route_index: usize,
     /// The position of the case in its route, if a case applied.
-    pub case_index: Option<usize>,
+    pub case_index: Option<u16>,
     /// Whether the spec names the file under `native-files`.
     pub is_in_place: bool,
 }
@@ -59,7 +61,7 @@ impl ArtifactOrigin {
 
     /// Looks up the case in `route`, and returns it with its name.
     pub(crate) fn case<'a>(&self, route: &'a Route) -> Option<(&'a String, &'a RouteCase)> {
-        route.cases.get_index(self.case_index?)
+        route.cases.get_index(self.case_index?.into())
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use foldhash::HashMap;
 use once_cell::sync::OnceCell;
 
-use super::entry_points::ReachedFiles;
+use super::entry_points::{IncludedFiles, ReachedFiles};
 use super::in_place::{MovedEntryPoint, RouteTask};
 use super::namesakes::SpecPathsByName;
 use super::neighbours::ScriptIndex;
@@ -40,6 +40,7 @@ pub(super) struct HostContext<'a> {
     pub moved_entry_point: OnceCell<Option<MovedEntryPoint>>,
     /// The names of the rules that become skills or commands. All hosts of one run share them.
     pub rule_names: Arc<RuleNames>,
+    pub included_files: Arc<IncludedFiles>,
     pub reached: ReachedFiles,
     /// The answers that [`Self::is_shared_folder`] has given.
     shared_folder_cache: Mutex<HashMap<ProjectPath, bool>>,
@@ -100,7 +101,13 @@ impl<'a> HostContext<'a> {
     /// Returns a context for each of these hosts of a project.
     pub(super) fn for_hosts(project: &'a Project, hosts: impl Iterator<Item = &'a Host>) -> Vec<Self> {
         let rule_names = Arc::new(RuleNames::default());
-        hosts.map(|host| Self { rule_names: rule_names.clone(), ..Self::new(project, host) }).collect()
+        let included_files = Arc::new(IncludedFiles::default());
+        let contexts = hosts.map(|host| Self {
+            rule_names: rule_names.clone(),
+            included_files: included_files.clone(),
+            ..Self::new(project, host)
+        });
+        contexts.collect()
     }
 
     /// Gathers the global values for one of a project's hosts.
@@ -114,6 +121,7 @@ impl<'a> HostContext<'a> {
             places: OnceCell::new(),
             moved_entry_point: OnceCell::new(),
             rule_names: Arc::default(),
+            included_files: Arc::default(),
             reached: ReachedFiles::default(),
             shared_folder_cache: Mutex::default(),
             script_indexes: Mutex::default(),

@@ -114,12 +114,16 @@ fn judge(job: &HostJob) -> RuleEnforcement {
     let pieces: Vec<_> = job.pieces.iter().filter(|piece| piece.is_main()).collect();
     if pieces.is_empty() {
         let gravest = job.findings.iter().max_by_key(|finding| finding.level);
-        return RuleEnforcement::absent(EnforcementStatus::NotEnforced, gravest.map(|it| it.message.clone()));
+        return RuleEnforcement::absent(
+            EnforcementStatus::NotEnforced,
+            gravest.map(|it| it.message.to_string()),
+        );
     }
     let native = pieces.iter().any(|piece| piece.effect.is_some());
     let hook = pieces.iter().any(|piece| piece.route.guard.is_some());
     let gaps = job.findings.iter().filter(|finding| is_gap(finding));
-    let reason = gaps.max_by_key(|finding| finding.level >= Level::Warning).map(|gap| gap.message.clone());
+    let reason =
+        gaps.max_by_key(|finding| finding.level >= Level::Warning).map(|gap| gap.message.to_string());
     let status = match (&reason, native, hook) {
         (Some(_), ..) => EnforcementStatus::Partial,
         (None, true, _) => EnforcementStatus::Native,

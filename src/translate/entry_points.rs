@@ -1,7 +1,7 @@
 //! Finds the files that a host loads because of how this very project is set up: an entry point may be a link
 //! or include another file, and a setting may name further files.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 use once_cell::sync::OnceCell;
@@ -42,10 +42,21 @@ pub(super) enum WayToFile {
 /// The files that one host reaches, by folder. Each list is made on first use.
 #[derive(Default)]
 pub(super) struct ReachedFiles {
-    /// The files that each path under `native-files` includes.
-    adopted_includes: OnceCell<HashMap<ProjectPath, Vec<ProjectPath>>>,
     at_root: OnceCell<Arc<[ReachedFile]>>,
     in_folders: Mutex<HashMap<ProjectPath, Arc<[ReachedFile]>>>,
+}
+
+/// The files that each entry point includes. All hosts of one run share them, since an entry point may be large.
+#[derive(Default)]
+pub(super) struct IncludedFiles(OnceCell<Mutex<HashMap<ProjectPath, Vec<ProjectPath>>>>);
+
+impl IncludedFiles {
+    /// Returns what the file at `path` includes: as the specs have it if they name it, and else as the disk does.
+    fn of(&self, project: &Project, path: &ProjectPath) -> Vec<ProjectPath> {
+        let known = self.0.get_or_init(|| adopted_includes(project).into());
+        let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(path.clone()).or_insert_with(|| included_by_hand(&project.tree, path)).clone()
+    }
 }
 
 impl HostContext<'_> {
@@ -75,8 +86,7 @@ impl HostContext<'_> {
         entry_points.sort();
         entry_points.dedup();
         for path in entry_points.iter().filter(|path| self.follows_includes_in(path)) {
-            let adopted = self.reached.adopted_includes.get_or_init(|| adopted_includes(self.project));
-            let included = adopted.get(path).cloned().unwrap_or_else(|| self.included_by_hand(path));
+            let included = self.included_files.of(self.project, path);
             reached.extend(included.iter().filter_map(|file| self.reach(file, path, WayToFile::Included)));
         }
         for read in table.context.reads.values().filter(|read| read.kind == Kind::Instructions) {
@@ -139,16 +149,6 @@ impl HostContext<'_> {
                 .any(|route| route.kind == Some(Kind::Instructions) && route.body.file.is_some())
     }
 
-    /// Returns the files that a person's part of a file includes. Our own part may be gone after this sync.
-    fn included_by_hand(&self, path: &ProjectPath) -> Vec<ProjectPath> {
-        let Ok(Some(source)) = self.project.tree.source(path) else { return Vec::new() };
-        let Ok(parts) = block::split(&source) else { return Vec::new() };
-        if parts.block.is_none() && header::generator(&source.text).is_some() {
-            return Vec::new();
-        }
-        [parts.before, parts.after].iter().flat_map(|text| includes_in(text, &path.parent())).collect()
-    }
-
     fn named_in_setting(&self, folder: &ProjectPath, read: &FurtherRead) -> Vec<ReachedFile> {
         let Some(setting) = read.listed_in.as_ref().filter(|_| folder.is_root() || read.in_each_folder)
         else {
@@ -186,6 +186,16 @@ impl HostContext<'_> {
         let path = self.paths_in(folder, read.path.iter()).pop().filter(|_| !has_entry_point)?;
         self.reach(&path, &path, WayToFile::ForLackOfEntryPoint)
     }
+}
+
+/// Returns the files that a person's part of a file includes. Our own part may be gone after this sync.
+fn included_by_hand(tree: &Tree, path: &ProjectPath) -> Vec<ProjectPath> {
+    let Ok(Some(source)) = tree.source(path) else { return Vec::new() };
+    let Ok(parts) = block::split(&source) else { return Vec::new() };
+    if parts.block.is_none() && header::generator(&source.text).is_some() {
+        return Vec::new();
+    }
+    [parts.before, parts.after].iter().flat_map(|text| includes_in(text, &path.parent())).collect()
 }
 
 /// Returns what each native file of the instructions and rules includes, as the specs have it.

@@ -165,9 +165,9 @@ struct FieldExplainer<'a> {
 fn detail_of(finding: &Finding) -> String {
     match (&finding.reason, &finding.effect) {
         // This message would only repeat the field and its status.
-        (Reason::FieldDropped { .. }, Some(effect)) => effect.clone(),
+        (Reason::FieldDropped { .. }, Some(effect)) => effect.to_string(),
         (_, Some(effect)) => format!("{}; {effect}", finding.message),
-        (_, None) => finding.message.clone(),
+        (_, None) => finding.message.to_string(),
     }
 }
 
@@ -229,7 +229,7 @@ impl FieldExplainer<'_> {
             Some(cause) if cause.code == Code::LeftOut && cause.level == Level::Note => {
                 (FieldStatus::Translated, detail_of(cause))
             }
-            Some(cause) => (FieldStatus::Lost, cause.message.clone()),
+            Some(cause) => (FieldStatus::Lost, cause.message.to_string()),
             None => (FieldStatus::Lost, "nothing is written".to_owned()),
         }
     }

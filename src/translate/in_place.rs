@@ -146,7 +146,7 @@ impl<'a> HostContext<'a> {
                 resolved_path: None,
                 is_withheld: false,
                 effect: None,
-                content: PieceContent::Section { template_values: Map::new() },
+                content: PieceContent::Section { template_values: Map::new().into() },
             });
         }
         routes.replaces_usual_routes = true;

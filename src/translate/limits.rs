@@ -20,8 +20,6 @@ pub(super) struct LimitUsage<'a> {
     owner: PieceOwner<'a>,
     /// The path as the table names it.
     path: ProjectPath,
-    /// The path with links resolved.
-    pub file: ProjectPath,
     limit_name: &'a str,
     limit: &'a SizeLimit,
     /// The file's size, in the limit's unit.
@@ -68,7 +66,6 @@ fn measure_keys(piece: &Piece, limit: &SizeLimit) -> usize {
 /// Measures one file, once for each host and limit that its pieces name.
 pub(super) fn measure_file<'a>(
     tree: &Tree,
-    file: &ProjectPath,
     pieces: &[&Piece<'a>],
     content: &ArtifactContent,
 ) -> Vec<LimitUsage<'a>> {
@@ -94,7 +91,6 @@ pub(super) fn measure_file<'a>(
             usages.push(LimitUsage {
                 owner: piece.owner(),
                 path: piece.path.clone(),
-                file: file.clone(),
                 limit_name,
                 limit,
                 size,
@@ -105,7 +101,7 @@ pub(super) fn measure_file<'a>(
 }
 
 /// Returns a warning for each file, or group of files, that is over a limit.
-pub(super) fn check(usages: &[LimitUsage]) -> Vec<Finding> {
+pub(super) fn check<'a>(usages: impl Iterator<Item = &'a LimitUsage<'a>>) -> Vec<Finding> {
     let mut by_limit: IndexMap<(&HostId, &str), Vec<&LimitUsage>> = IndexMap::new();
     for usage in usages {
         by_limit.entry((&usage.owner.host.id, usage.limit_name)).or_default().push(usage);

@@ -110,5 +110,7 @@ pub(crate) fn translate_local_specs(
 ) -> Vec<Artifact> {
     let contexts = HostContext::for_hosts(project, project.hosts.iter());
     progress::begin(ProgressStage::Translating, specs.len());
-    Pipeline::new(project, &contexts, loss_policy, is_barred).run(specs, findings)
+    Pipeline::new(project, &contexts, loss_policy, is_barred)
+        .counting_with(progress::advance)
+        .run(specs, findings)
 }

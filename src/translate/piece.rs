@@ -1,5 +1,7 @@
 //! What a route gives, before the pieces at one path are joined into an artifact.
 
+use std::sync::Arc;
+
 use super::artifact::{ArtifactEntry, ArtifactOrigin};
 use super::back::RouteReader;
 use crate::base::path::ProjectPath;
@@ -48,8 +50,8 @@ pub(super) enum Placement {
 pub(super) enum PieceContent {
     /// A whole file, with its native fields and the values that its template may read.
     Document { fields: Map, template_values: Map },
-    /// A part of a text file that many specs share.
-    Section { template_values: Map },
+    /// A part of a text file that many specs share. It waits for the others, so equal values are held once.
+    Section { template_values: Arc<Map> },
     /// A line in the file that a host looks for, which includes the file that has the section.
     Include { target: ProjectPath, line: String },
     /// A part of a JSON, TOML or YAML file.
@@ -116,11 +118,12 @@ impl<'a> Piece<'a> {
     /// Returns where this piece came from, in a form that borrows nothing from the project.
     pub(super) fn origin(&self) -> ArtifactOrigin {
         let mut cases = self.route.cases.values();
+        let position = self.case.and_then(|chosen| cases.position(|case| std::ptr::eq(chosen, case)));
         ArtifactOrigin {
             host: self.host.id.clone(),
             spec: self.spec.map(|spec| spec.path.clone()),
             route_index: self.route_index,
-            case_index: self.case.and_then(|chosen| cases.position(|case| std::ptr::eq(chosen, case))),
+            case_index: position.and_then(|index| index.try_into().ok()),
             is_in_place: self.is_in_place(),
         }
     }

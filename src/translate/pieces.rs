@@ -1,5 +1,7 @@
 //! Runs a route from its condition to its pieces: chooses the case, fills the fields and finds the path.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
 use super::piece::{Piece, PieceContent, Placement};
@@ -92,7 +94,7 @@ impl<'a> RouteRun<'a, '_> {
         self.report_unpicked_entries();
         // The main piece stays the last.
         if let Some(file) = contents.last().and_then(|(path, content)| self.file_for_body(path, content)) {
-            contents.insert(0, (file, PieceContent::Section { template_values: Map::new() }));
+            contents.insert(0, (file, PieceContent::Section { template_values: Arc::default() }));
         }
         for script in std::mem::take(&mut self.script_copies) {
             contents.push((self.parse_output_path(script.to.as_str())?, PieceContent::Copy(script.from)));
@@ -280,7 +282,10 @@ impl<'a> RouteRun<'a, '_> {
                 if let Some(entry_point) = &section.named_in {
                     contents.extend(self.pointer_in(entry_point, &path, slots)?);
                 }
-                contents.push((path, PieceContent::Section { template_values: self.template_values(slots) }));
+                contents.push((
+                    path,
+                    PieceContent::Section { template_values: self.template_values(slots).into() },
+                ));
             }
             (Destination::File(_), Some(overlay)) if route.template.is_none() => {
                 contents.push((path, PieceContent::Copy(self.context.overlay_path(overlay))));

@@ -6,7 +6,6 @@ use rayon::prelude::*;
 use super::assemble::{self, BuildTiming, PieceBatch, Translation};
 use super::job::HostJob;
 use super::{Artifact, HostContext, IsBarredPath, LossPolicy, doubles};
-use crate::base::progress;
 use crate::model::finding::Finding;
 use crate::model::{HostId, Kind, Layer};
 use crate::project::Project;
@@ -23,6 +22,8 @@ pub(super) struct Pipeline<'a> {
     project: &'a Project,
     loss_policy: &'a LossPolicy,
     is_barred: IsBarredPath<'a>,
+    /// This is called for each spec that is translated.
+    count_step: fn(),
     /// One context for each host.
     contexts: &'a [HostContext<'a>],
     /// The same for each host's local files. They are made when the first local spec needs them.
@@ -56,7 +57,12 @@ impl<'a> Pipeline<'a> {
         loss_policy: &'a LossPolicy,
         is_barred: IsBarredPath<'a>,
     ) -> Self {
-        Self { project, loss_policy, is_barred, contexts, local_contexts: OnceCell::new() }
+        Self { project, loss_policy, is_barred, count_step: || {}, contexts, local_contexts: OnceCell::new() }
+    }
+
+    /// Makes the pipeline call `count_step` for each spec.
+    pub(super) fn counting_with(self, count_step: fn()) -> Self {
+        Self { count_step, ..self }
     }
 
     /// Returns the artifacts of `specs` and of the routes that need no spec, in order of path.
@@ -107,7 +113,7 @@ impl<'a> Pipeline<'a> {
 
     /// Translates one spec, and returns one job for each host.
     fn run_jobs<'s>(&'s self, spec: Option<&'s Spec>) -> Vec<HostJob<'s>> {
-        progress::advance();
+        (self.count_step)();
         let mut jobs = match spec {
             Some(spec) if spec.layer == Layer::Local => self.run_local_jobs(spec),
             _ => HostJob::run_for_all_hosts(self.contexts, spec, self.loss_policy),

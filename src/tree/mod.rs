@@ -4,6 +4,7 @@ mod exclusions;
 mod fetched;
 mod file;
 pub(crate) mod git;
+mod git_listing;
 mod history;
 pub(crate) mod home;
 pub(crate) mod ignored;
@@ -31,6 +32,7 @@ pub(crate) use self::exclusions::Exclusions;
 pub(crate) use self::fetched::FetchedCommit;
 pub(crate) use self::file::FileContents;
 use self::git::Repository;
+use self::git_listing::GitMode;
 pub(crate) use self::history::FileVersion;
 use self::home::Home;
 pub(crate) use self::ignored::IgnoreRules;
@@ -196,11 +198,9 @@ impl Tree {
         let Some(git) = self.git() else { return Some(modes) };
         let pathspec = format!(":(literal)./{}{folder}", git.prefix);
         let listed = git.run(&["ls-files", "--stage", "-z", "--", &pathspec]).unwrap_or_default();
-        for (about, path) in listed.split('\0').filter_map(|line| line.split_once('\t')) {
-            modes.insert(
-                ProjectPath::new(path.strip_prefix(&git.prefix)?).ok()?,
-                about.starts_with(snapshot::EXECUTABLE),
-            );
+        for file in git_listing::parse(&listed) {
+            let path = ProjectPath::new(file.path.strip_prefix(&git.prefix)?).ok()?;
+            modes.insert(path, file.mode == GitMode::Executable);
         }
         Some(modes)
     }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::git::{Repository, read_regular_file};
+use super::git_listing::{self, GitMode};
 use super::store::{Disk, Node, Stat, Store, not_a_file};
 
 /// The working tree, with the files that stand for links.
@@ -38,11 +39,9 @@ fn find_plain_links(git: &Repository) -> Option<HashMap<PathBuf, PathBuf>> {
         return None;
     }
     let mut targets = HashMap::default();
-    for entry in git.run(&["ls-files", "--stage", "-z"]).ok()?.split_terminator('\0') {
-        let Some((_, path)) = entry.strip_prefix("120000 ").and_then(|entry| entry.split_once('\t')) else {
-            continue;
-        };
-        let file = git.top.join(path);
+    let listed = git.run(&["ls-files", "--stage", "-z"]).ok()?;
+    for link in git_listing::parse(&listed).filter(|file| file.mode == GitMode::Link) {
+        let file = git.top.join(link.path);
         // A file of several lines is one that someone has written over the link.
         if !file.is_symlink()
             && let Some(target) = read_regular_file(&file).and_then(|bytes| String::from_utf8(bytes).ok())

@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Stdio};
 use std::sync::Mutex;
 
-use smol_str::SmolStr;
-
+use super::git_listing::{self, GitMode, ListedFile};
 use super::object_id::ObjectId;
 use super::store::{Disk, Node, Stat, Store, not_a_file};
 use crate::base::value::FastIndexMap;
@@ -27,17 +26,12 @@ pub(crate) enum Revision {
     Head,
 }
 
-/// The modes that git records for a link, an executable file and a submodule.
-const LINK: &str = "120000";
-pub(super) const EXECUTABLE: &str = "100755";
-const SUBMODULE: &str = "160000";
-
 /// The largest working file that is tried in place of git's copy.
 const LARGEST_WORKING_FILE: u64 = limits::MIB;
 
 /// A file as git lists it.
 struct GitEntry {
-    mode: SmolStr,
+    mode: GitMode,
     object: ObjectId,
 }
 
@@ -52,18 +46,9 @@ pub(super) struct Snapshot {
     reader: Mutex<(Child, BufReader<ChildStdout>)>,
 }
 
-/// Parses what `git ls-files --stage` or `git ls-tree` says before the path of a file.
-fn parse_entry(about: &str, path: &str) -> Fallible<GitEntry> {
-    let mut words = about.split(' ');
-    match [words.next(), words.next(), words.next()] {
-        [Some(mode), Some("blob" | "commit"), Some(object)] | [Some(mode), Some(object), Some("0")] => {
-            Ok(GitEntry { mode: mode.into(), object: ObjectId::new(object) })
-        }
-        _ => {
-            let finding = Finding::error(Code::Git, format!("`{path}` has a merge conflict"));
-            Err(finding.help("resolve it, run `hostmap sync`, then `git add` the result").into())
-        }
-    }
+fn merge_conflict(path: &str) -> Finding {
+    Finding::error(Code::Git, format!("`{path}` has a merge conflict"))
+        .help("resolve it, run `hostmap sync`, then `git add` the result")
 }
 
 impl Snapshot {
@@ -76,9 +61,9 @@ impl Snapshot {
         let mut entries = FastIndexMap::default();
         entries.reserve(listed.matches('\0').count());
         let mut submodules = Vec::new();
-        for (about, path) in listed.split('\0').filter_map(|line| line.split_once('\t')) {
-            let entry = parse_entry(about, path)?;
-            if entry.mode == SUBMODULE {
+        for ListedFile { path, mode, object } in git_listing::parse(&listed) {
+            let entry = GitEntry { mode, object: ObjectId::new(object.ok_or_else(|| merge_conflict(path))?) };
+            if mode == GitMode::Submodule {
                 submodules.push(repository.top.join(path));
             }
             entries.insert(path.into(), entry);
@@ -149,10 +134,10 @@ fn missing_contents() -> io::Error {
 
 impl GitEntry {
     fn node(&self) -> Node {
-        match self.mode.as_str() {
-            LINK => Node::Link,
-            SUBMODULE => Node::Folder,
-            _ => Node::File,
+        match self.mode {
+            GitMode::Link => Node::Link,
+            GitMode::Submodule => Node::Folder,
+            GitMode::File | GitMode::Executable => Node::File,
         }
     }
 }
@@ -160,7 +145,7 @@ impl GitEntry {
 impl Store for Snapshot {
     fn link(&self, path: &Path) -> Option<PathBuf> {
         let Some(key) = self.key(path) else { return Disk.link(path) };
-        let entry = self.entries.get(&*key).filter(|entry| entry.mode == LINK)?;
+        let entry = self.entries.get(&*key).filter(|entry| entry.mode == GitMode::Link)?;
         Some(String::from_utf8(self.blob(entry).ok()?).ok()?.into())
     }
 
@@ -170,7 +155,7 @@ impl Store for Snapshot {
             Some(entry) => Ok(Stat {
                 node: entry.node(),
                 length: 0,
-                executable: entry.mode == EXECUTABLE,
+                executable: entry.mode == GitMode::Executable,
                 is_owner_only: false,
             }),
             None if self.below(&key).next().is_some() => {

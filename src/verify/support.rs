@@ -10,7 +10,7 @@ use crate::tree::Tree;
 
 /// Returns whether a finding concerns this spec.
 pub(super) fn is_about(finding: &Finding, spec: &Spec) -> bool {
-    finding.spec.as_ref().is_some_and(|(kind, name)| *kind == spec.kind && *name == spec.name)
+    finding.spec.as_ref().is_some_and(|(kind, name)| *kind == spec.kind && name.as_str() == spec.name)
 }
 
 /// Creates an empty tree in a temporary folder. The tree is usable until the folder is dropped.

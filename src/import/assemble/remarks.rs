@@ -29,7 +29,7 @@ pub(super) fn remarks_about(draft: &SpecDraft, spec_name: &str, item: &NativeIte
     findings
         .into_iter()
         .map(|finding| Finding {
-            spec: Some((draft.kind, spec_name.to_owned())),
+            spec: Some((draft.kind, spec_name.into())),
             ..finding.host(host).at(&draft.path)
         })
         .collect()

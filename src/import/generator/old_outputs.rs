@@ -245,7 +245,10 @@ impl Importer<'_> {
                 let mut values =
                     unit.item.as_object().into_iter().flat_map(Map::values).filter_map(Value::as_str);
                 if values.any(|value| texts.iter().any(|text| is_same_action(value, text))) {
-                    let part = OwnedPart::Item { at: found.keys.clone(), items: shape.items.clone() };
+                    let part = OwnedPart::Item {
+                        at: found.keys.as_slice().into(),
+                        items: shape.items.as_deref().map(Into::into),
+                    };
                     self.claim_old(path, (part, unit.digest), hosts);
                 }
             }
@@ -313,7 +316,7 @@ fn item_claim(address: &[String], item: &Value) -> (OwnedPart, Digest) {
     let digest = plan::split_into_units(0, item, None)
         .pop()
         .map_or_else(|| Digest::of_value(item), |unit| unit.digest);
-    (OwnedPart::Item { at: address.to_vec(), items: None }, digest)
+    (OwnedPart::Item { at: address.into(), items: None }, digest)
 }
 
 /// Returns whether a value in a hook is a source's text, perhaps with a folder before it.

@@ -130,7 +130,7 @@ impl<'a> Importer<'a> {
                 continue;
             }
             if let Some(item) = self.new_items.iter_mut().find(|item| item.path == *path && will_move(item)) {
-                let part = OwnedPart::Scaffold { at: vec![key.clone()], json: value.to_string() };
+                let part = OwnedPart::Scaffold { at: [key.clone()].into(), json: value.to_string().into() };
                 item.claims.push(take_over(item.reader.host, path, part, Digest::of_value(&value)));
             }
         }

@@ -73,7 +73,7 @@ impl<'f> FoundEntries<'f> {
         if role == ValueRole::ListItem
             && let Some(unit) = plan::split_into_units(0, value, None).pop()
         {
-            let part = OwnedPart::Item { at: address.to_vec(), items: None };
+            let part = OwnedPart::Item { at: address.into(), items: None };
             return take_over(self.reader.host, &self.file.resolved, part, unit.digest);
         }
         self.key_claim(address, value)

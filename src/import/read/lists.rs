@@ -46,7 +46,8 @@ impl<'a> Importer<'a> {
             item.position = Some(ListPosition { index, list_length: list.len() });
             item.is_distinct = true;
             for digest in &new_units {
-                let part = OwnedPart::Item { at: item.address.clone(), items: items_key.map(str::to_owned) };
+                let part =
+                    OwnedPart::Item { at: item.address.as_slice().into(), items: items_key.map(Into::into) };
                 item.claims.push(take_over(item.reader.host, path, part, digest.clone()));
             }
             let edited = comparison.find_edited(&unmatched, element, &new_units);

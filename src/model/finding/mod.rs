@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::code::Code;
 pub(crate) use self::place::{Place, Span};
 pub(crate) use self::reason::{LimitExcess, Reason, Wording};
+use crate::base::SharedText;
 use crate::base::path::ProjectPath;
 use crate::base::text::{flow_item, printable};
 use crate::model::{HostId, Kind};
@@ -39,19 +40,19 @@ pub(crate) struct Finding {
     /// The cause, for code that must tell findings apart.
     pub reason: Reason,
     /// The headline, which only people read.
-    pub message: String,
+    pub message: SharedText,
     pub host: Option<HostId>,
     /// The kind and the name of the spec that the finding is about.
-    pub spec: Option<(Kind, String)>,
+    pub spec: Option<(Kind, SharedText)>,
     /// The field, as `allow-lossy: [host.field]` names it.
-    pub field: Option<String>,
+    pub field: Option<SharedText>,
     /// The permission rule, as `allow-lossy: [host.field.rule]` names it after the host.
-    pub rule: Option<Box<str>>,
+    pub rule: Option<SharedText>,
     pub place: Option<Place>,
     /// What follows for the user.
-    pub effect: Option<String>,
+    pub effect: Option<SharedText>,
     /// The way out.
-    pub help: Option<String>,
+    pub help: Option<SharedText>,
 }
 
 /// A result whose failure is one finding, boxed because findings are large.
@@ -65,7 +66,7 @@ impl Finding {
     }
 
     /// Creates a finding with no place, host or help yet.
-    pub(crate) fn new(level: Level, reason: impl Into<Reason>, message: impl Into<String>) -> Self {
+    pub(crate) fn new(level: Level, reason: impl Into<Reason>, message: impl Into<SharedText>) -> Self {
         let reason = reason.into();
         Self {
             level,
@@ -83,17 +84,17 @@ impl Finding {
     }
 
     /// Creates a finding that keeps anything from being written.
-    pub(crate) fn error(reason: impl Into<Reason>, message: impl Into<String>) -> Self {
+    pub(crate) fn error(reason: impl Into<Reason>, message: impl Into<SharedText>) -> Self {
         Self::new(Level::Error, reason, message)
     }
 
     /// Creates a finding about behaviour that differs.
-    pub(crate) fn warning(reason: impl Into<Reason>, message: impl Into<String>) -> Self {
+    pub(crate) fn warning(reason: impl Into<Reason>, message: impl Into<SharedText>) -> Self {
         Self::new(Level::Warning, reason, message)
     }
 
     /// Creates a finding that is shown only on request.
-    pub(crate) fn note(reason: impl Into<Reason>, message: impl Into<String>) -> Self {
+    pub(crate) fn note(reason: impl Into<Reason>, message: impl Into<SharedText>) -> Self {
         Self::new(Level::Note, reason, message)
     }
 
@@ -115,17 +116,17 @@ impl Finding {
     }
 
     /// Sets the field that the finding is about.
-    pub(crate) fn field(self, field: impl Into<String>) -> Self {
+    pub(crate) fn field(self, field: impl Into<SharedText>) -> Self {
         Self { field: Some(field.into()), ..self }
     }
 
     /// Sets what follows for the user.
-    pub(crate) fn effect(self, effect: impl Into<String>) -> Self {
+    pub(crate) fn effect(self, effect: impl Into<SharedText>) -> Self {
         Self { effect: Some(effect.into()), ..self }
     }
 
     /// Sets the way out.
-    pub(crate) fn help(self, help: impl Into<String>) -> Self {
+    pub(crate) fn help(self, help: impl Into<SharedText>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
 
@@ -141,7 +142,7 @@ impl Finding {
 
     /// Returns the message, the effect and the help as one text that is safe to show.
     pub(crate) fn full_text(&self) -> String {
-        let mut text = self.message.clone();
+        let mut text = self.message.to_string();
         if let Some(effect) = &self.effect {
             text += &format!("; {effect}");
         }

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use crate::base::SharedText;
 use crate::base::path::ProjectPath;
 
 /// A file, and the text in it that a finding is about, unless it is about the whole file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Place {
-    pub file: String,
+    pub file: SharedText,
     pub span: Option<Span>,
 }
 
@@ -21,7 +22,7 @@ pub(crate) struct Span {
     /// The character at which the range starts in that line, counted from 1.
     pub column: usize,
     /// The text of that line, so that a report need not read the file again.
-    pub line_text: String,
+    pub line_text: SharedText,
 }
 
 impl Span {
@@ -42,6 +43,6 @@ impl Span {
 
 impl From<&ProjectPath> for Place {
     fn from(path: &ProjectPath) -> Self {
-        Self { file: path.to_string(), span: None }
+        Self { file: path.as_str().into(), span: None }
     }
 }

@@ -154,7 +154,7 @@ fn place_in_input(tree: &Tree, config: &Config, finding: Finding) -> (ProjectPat
 /// Points a finding at the top of another file, and makes its message name the file that it is about.
 fn moved_to(path: &ProjectPath, mut finding: Finding) -> Finding {
     if let Some(file) = finding.file().filter(|file| !finding.message.contains(file)) {
-        finding.message = format!("`{file}`: {}", finding.message);
+        finding.message = format!("`{file}`: {}", finding.message).into();
     }
     finding.at(path)
 }

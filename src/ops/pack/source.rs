@@ -145,7 +145,7 @@ fn hide_credentials(mut error: Finding, url: &str) -> Box<Finding> {
     let query = url.split_once('?').map_or("", |(_, query)| query);
     let secrets = user.split([':', '/', '@']).skip(usize::from(scheme.contains("ssh")));
     for secret in [user, query].into_iter().chain(secrets).filter(|secret| secret.len() > 3) {
-        error.message = error.message.replace(secret, "***");
+        error.message = error.message.replace(secret, "***").into();
     }
     error.into()
 }

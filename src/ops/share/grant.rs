@@ -296,5 +296,5 @@ impl<'a> KnownTexts<'a> {
 
 /// Returns the reason for a finding that keeps a spec from a host.
 pub(super) fn refusal(finding: &Finding) -> NotSharedReason {
-    NotSharedReason::Refused { because: finding.message.clone() }
+    NotSharedReason::Refused { because: finding.message.to_string() }
 }

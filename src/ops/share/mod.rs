@@ -157,5 +157,9 @@ fn host_changes(
 
 fn lost_field(finding: &Finding, host: &HostId) -> Option<String> {
     let is_loss = finding.level == Level::Warning && finding.host.as_ref() == Some(host);
-    if is_loss && !finding.reports_extra_copy_for(host) { finding.field.clone() } else { None }
+    if is_loss && !finding.reports_extra_copy_for(host) {
+        finding.field.as_deref().map(str::to_owned)
+    } else {
+        None
+    }
 }

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::grant::{NotSharedReason, Selection, SharePlan, refusal};
 use super::limits;
 use super::redundant::{self, KeptDouble};
+use crate::base::SharedText;
 use crate::base::path::ProjectPath;
 use crate::model::finding::{Code, Fallible, Finding, Level, Reason};
 use crate::model::{HostId, Kind};
@@ -22,7 +23,7 @@ pub(super) struct ShareTrial {
     pub project: Project,
     pub survey: Survey,
     /// The findings of the sync, by the kind and the name of their spec.
-    findings: HashMap<Option<(Kind, String)>, Vec<Finding>>,
+    findings: HashMap<Option<(Kind, SharedText)>, Vec<Finding>>,
 }
 
 impl ShareTrial {
@@ -59,7 +60,10 @@ impl ShareTrial {
     }
 
     pub(super) fn findings_of(&self, spec: &Spec) -> &[Finding] {
-        self.findings.get(&Some((spec.kind, spec.name.clone()))).map(Vec::as_slice).unwrap_or_default()
+        self.findings
+            .get(&Some((spec.kind, spec.name.as_str().into())))
+            .map(Vec::as_slice)
+            .unwrap_or_default()
     }
 
     /// Returns what stops the sync, and what the hosts should know of the specs that they gain.

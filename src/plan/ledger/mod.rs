@@ -1,11 +1,12 @@
 //! The record of what hostmap owns: the committed lock and this checkout's state, read as one.
 
+mod file;
 mod recall;
 mod update;
 
 use std::collections::BTreeSet;
 
-pub(crate) use self::update::LedgerFile;
+pub(crate) use self::file::LedgerFile;
 use super::lock::{LockFile, lock_path};
 use super::needs::NeededFolder;
 use super::state::{STATE_FILE, State};

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::{Ledger, current_branch};
+use super::{Ledger, LedgerFile, current_branch};
 use crate::base::digest::Digest;
 use crate::base::path::ProjectPath;
 use crate::model::finding::{Code, Finding, has_error};
@@ -18,12 +18,6 @@ use crate::tree::{IgnoreRules, Tree};
 /// Each parallel task reads the ignore files for itself, so the claims are split among few tasks.
 const MAX_IGNORE_TASKS: usize = 8;
 const MIN_CLAIMS_PER_TASK: usize = 256;
-
-/// The new text of the lock or of the state.
-pub(crate) struct LedgerFile {
-    pub path: ProjectPath,
-    pub text: String,
-}
 
 /// The claims to ask git's ignore rules about, when choosing those for the lock.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,24 +91,24 @@ impl Ledger {
     ///
     /// It claims both the old contents and the new, so that a killed run leaves no file that the
     /// next run would take for an edit. `run` is the number of this run's folder of backups.
-    pub(crate) fn state_before_apply(&self, plan: &Plan, run: u32) -> Option<LedgerFile> {
+    pub(crate) fn state_before_apply<'a>(&'a self, plan: &'a Plan, run: u32) -> Option<LedgerFile<'a>> {
         let state = State {
             displaced: self.displaced_after(plan, run),
             precautions: self.precautions_after(plan, run),
             ..self.state.clone()
         };
-        self.state_file_if_changed(state, &self.new_state_claims(self.state_claims().chain(&plan.claims)))
+        self.state_file_if_changed(state, self.new_state_claims(self.state_claims().chain(&plan.claims)))
     }
 
     /// Returns the lock and the state to write once a plan is applied, without any that is unchanged.
     /// `run` is the number of this run's folder of backups.
-    pub(crate) fn files_after_apply(
+    pub(crate) fn files_after_apply<'a>(
         &self,
         tree: &Tree,
-        plan: &Plan,
+        plan: &'a Plan,
         shown_warnings: BTreeSet<Digest>,
         run: u32,
-    ) -> Vec<LedgerFile> {
+    ) -> Vec<LedgerFile<'a>> {
         let (for_state, for_lock) = rayon::join(
             || self.new_state_claims(plan.claims.iter().chain(&plan.kept_claims)),
             || self.claims_for_lock(tree, plan, IgnoreCheck::AllClaims),
@@ -142,8 +136,8 @@ impl Ledger {
             ..State::default()
         };
         let (lock_file, state_file) = rayon::join(
-            || self.lock_file_if_changed(tree, &for_lock, &plan.needs.shared),
-            || self.state_file_if_changed(state, &for_state),
+            || self.lock_file_if_changed(tree, for_lock, &plan.needs.shared),
+            || self.state_file_if_changed(state, for_state),
         );
         lock_file.into_iter().chain(state_file).collect()
     }
@@ -153,22 +147,22 @@ impl Ledger {
     pub(crate) fn state_with_unfinished(
         &self,
         unfinished: BTreeMap<ProjectPath, Digest>,
-    ) -> Option<LedgerFile> {
+    ) -> Option<LedgerFile<'_>> {
         if unfinished == self.state.unfinished {
             return None;
         }
-        State { unfinished, ..self.state.clone() }.into_file(&sorted(self.state_claims()))
+        Some(LedgerFile::state(sorted(self.state_claims()), State { unfinished, ..self.state.clone() }))
     }
 
     /// Returns the lock and the state after an import that took over `claims` and wrote `specs`.
     ///
     /// The lock gets the claims on the team's files, so that any clone can run the sync that follows.
-    pub(crate) fn files_after_import(
-        &self,
+    pub(crate) fn files_after_import<'a>(
+        &'a self,
         tree: &Tree,
-        claims: &[Claim],
+        claims: &'a [Claim],
         specs: BTreeMap<ProjectPath, ImportedSpec>,
-    ) -> Vec<LedgerFile> {
+    ) -> Vec<LedgerFile<'a>> {
         let mut state = self.state.clone();
         if !claims.is_empty() {
             for (path, mut spec) in specs {
@@ -182,9 +176,9 @@ impl Ledger {
         let mut files = Vec::new();
         if !shared.is_empty() {
             let for_lock = sorted(self.lock_claims().chain(shared));
-            files.extend(self.lock_file_if_changed(tree, &for_lock, &self.lock.needs));
+            files.extend(self.lock_file_if_changed(tree, for_lock, &self.lock.needs));
         }
-        files.extend(state.into_file(&sorted(self.state_claims().chain(claims))));
+        files.push(LedgerFile::state(sorted(self.state_claims().chain(claims)), state));
         files
     }
 
@@ -205,12 +199,12 @@ impl Ledger {
     pub(crate) fn state_after_restore<'a>(
         &self,
         paths: impl Iterator<Item = &'a ProjectPath>,
-    ) -> Option<LedgerFile> {
+    ) -> Option<LedgerFile<'_>> {
         let mut state = self.state.clone();
         for path in paths {
             state.displaced.remove(path);
         }
-        self.state_file_if_changed(state, &self.new_state_claims(self.state_claims()))
+        self.state_file_if_changed(state, self.new_state_claims(self.state_claims()))
     }
 
     /// Returns the sorted claims that belong in the lock: those on files that git would commit.
@@ -322,30 +316,32 @@ impl Ledger {
     }
 
     /// Returns the lock with `claims`, or `None` if the file needs no rewriting.
-    fn lock_file_if_changed(
+    fn lock_file_if_changed<'a>(
         &self,
         tree: &Tree,
-        claims: &[&Claim],
-        needs: &BTreeSet<NeededFolder>,
-    ) -> Option<LedgerFile> {
-        let is_as_read = are_identical(self.lock_claims(), claims)
+        claims: Vec<&'a Claim>,
+        needs: &'a BTreeSet<NeededFolder>,
+    ) -> Option<LedgerFile<'a>> {
+        let is_as_read = are_identical(self.lock_claims(), &claims)
             && self.lock.needs == *needs
             && !self.lock.is_damaged
             && !self.lock.has_old_format;
         if is_as_read && !(self.has_dropped_claims && tree.exists(&lock_path())) {
             return None;
         }
-        let file = LedgerFile { path: lock_path(), text: lock::print(claims, needs) };
         // The claims that were dropped may all have been the state's.
-        let on_disk = if is_as_read { tree.source(&file.path).ok().flatten() } else { None };
-        if on_disk.is_some_and(|source| source.text == file.text) { None } else { Some(file) }
+        let on_disk = if is_as_read { tree.source(&lock_path()).ok().flatten() } else { None };
+        if on_disk.is_some_and(|source| source.text == lock::print(&claims, needs).to_string()) {
+            return None;
+        }
+        Some(LedgerFile::lock(claims, needs))
     }
 
     /// Returns the file for `state` and its claims, or `None` if the file needs no rewriting.
-    fn state_file_if_changed(&self, state: State, new: &NewStateClaims) -> Option<LedgerFile> {
+    fn state_file_if_changed<'a>(&self, state: State, new: NewStateClaims<'a>) -> Option<LedgerFile<'a>> {
         if new.is_unchanged && !state.has_old_format() && state == self.state {
             return None;
         }
-        state.into_file(&new.claims)
+        Some(LedgerFile::state(new.claims, state))
     }
 }

@@ -194,10 +194,8 @@ impl PathPlan<'_> {
     ) {
         for (index, entry) in contents.entries.iter().enumerate() {
             for planned in pairing.units_of(index) {
-                let part = OwnedPart::Item {
-                    at: layout.address.to_vec(),
-                    items: layout.items_key.map(str::to_owned),
-                };
+                let part =
+                    OwnedPart::Item { at: layout.address.into(), items: layout.items_key.map(Into::into) };
                 let digest = planned.unit.digest.clone();
                 let provenance = match pairing.partner_of(planned) {
                     Some(partner) => partner.provenance,

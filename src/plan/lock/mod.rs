@@ -72,7 +72,7 @@ pub(crate) fn lock_round_trips(text: &str) -> bool {
         return true;
     };
     let claims: Vec<&Claim> = lock.claims.iter().collect();
-    match parse::parse(&print(&claims, &lock.needs), &mut Vec::new()) {
+    match parse::parse(&print(&claims, &lock.needs).to_string(), &mut Vec::new()) {
         Ok(reread) => reread.claims == lock.claims && reread.needs == lock.needs && !reread.is_damaged,
         Err(_) => false,
     }

@@ -1,9 +1,8 @@
 //! Parses the text of the lock, in every format.
 
-use smol_str::SmolStr;
-
 use super::disputes::MergeSide;
 use super::{DOCUMENT, FOUND, IMPORTED, LOCK_FORMAT, LockFile, MORE, TAKEN, lock_path};
+use crate::base::SharedText;
 use crate::base::digest::Digest;
 use crate::base::path::ProjectPath;
 use crate::format::Source;
@@ -121,7 +120,7 @@ impl<'a> LockParser<'a> {
     }
 
     /// Returns the `NAME` of a heading that reads `PATH from NAME` or `PATH at ADDRESS from NAME`.
-    fn name_in_heading(&self, path: &ProjectPath) -> Option<SmolStr> {
+    fn name_in_heading(&self, path: &ProjectPath) -> Option<SharedText> {
         let (_, name) = self.heading.strip_prefix(path.as_str())?.split_once(" from ")?;
         Some(name.into())
     }

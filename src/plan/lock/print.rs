@@ -4,6 +4,7 @@
 //! its own, under a heading that no edit of the spec changes.
 
 use std::collections::BTreeSet;
+use std::fmt::{self, Display, Formatter};
 
 use super::{DOCUMENT, FOUND, IMPORTED, LOCK_FORMAT, MORE, TAKEN};
 use crate::base::digest::Digest;
@@ -15,23 +16,33 @@ use crate::plan::{Claim, OwnedPart, Provenance};
 const PREAMBLE: &str =
     "# What `hostmap sync` owns. Commit this file. After a merge conflict in it, just run `hostmap sync`.";
 
-/// Returns the text of a lock that holds `claims` and `needs`.
-pub(in crate::plan) fn print(claims: &[&Claim], needs: &BTreeSet<NeededFolder>) -> String {
-    let mut text = format!("{PREAMBLE}\nformat {LOCK_FORMAT}\n");
-    for need in needs {
-        text.extend(["\n", &need.to_string(), "\n"]);
-    }
-    let mut headed: Vec<_> = claims.iter().map(|claim| (&claim.path, heading(claim), *claim)).collect();
+/// Returns what displays as the text of a lock that holds `needs` and the sorted `claims`.
+pub(in crate::plan) fn print(claims: &[&Claim], needs: &BTreeSet<NeededFolder>) -> impl Display {
+    fmt::from_fn(move |out| {
+        writeln!(out, "{PREAMBLE}\nformat {LOCK_FORMAT}")?;
+        for need in needs {
+            writeln!(out, "\n{need}")?;
+        }
+        for of_one_file in claims.chunk_by(|a, b| a.path == b.path) {
+            print_paragraphs(out, of_one_file)?;
+        }
+        writeln!(out, "\n# End")
+    })
+}
+
+/// Prints the claims on one file, each under its heading.
+fn print_paragraphs(out: &mut Formatter, claims: &[&Claim]) -> fmt::Result {
+    let mut headed: Vec<_> = claims.iter().map(|claim| (heading(claim), *claim)).collect();
     headed.sort();
     let mut last_heading = "";
-    for (_, heading, claim) in &headed {
+    for (heading, claim) in &headed {
         if heading != last_heading {
-            text.extend(["\n# ", heading, "\n"]);
+            writeln!(out, "\n# {heading}")?;
             last_heading = heading;
         }
-        print_claim(&mut text, claim);
+        print_claim(out, claim)?;
     }
-    text + "\n# End\n"
+    Ok(())
 }
 
 /// Returns the text of the comment above a claim.
@@ -47,8 +58,8 @@ fn heading(claim: &Claim) -> String {
     heading
 }
 
-/// Adds the line of a claim, or one line for each of its stretches.
-fn print_claim(text: &mut String, claim: &Claim) {
+/// Prints the line of a claim, or one line for each of its stretches.
+fn print_claim(out: &mut Formatter, claim: &Claim) -> fmt::Result {
     let part = match &claim.part {
         OwnedPart::File => "file".to_owned(),
         part => match serde_json::to_value(part).unwrap_or_default() {
@@ -66,21 +77,16 @@ fn print_claim(text: &mut String, claim: &Claim) {
         marks.push(IMPORTED);
     }
     let Some((first, others)) = claim.details.stretches.split_first() else {
-        return print_line(
-            text,
-            claim,
-            &claim.digest,
-            &part,
-            &notes(&marks, claim.details.document.as_ref()),
-        );
+        return print_line(out, claim, &claim.digest, &part, &notes(&marks, claim.details.document.as_ref()));
     };
-    print_line(text, claim, &first.digest, &part, &notes(&marks, first.document.as_ref()));
+    print_line(out, claim, &first.digest, &part, &notes(&marks, first.document.as_ref()))?;
     for stretch in others {
         if let Some(name) = &stretch.name {
-            text.extend(["\n# ", claim.path.as_str(), " from ", name, "\n"]);
+            writeln!(out, "\n# {} from {name}", claim.path)?;
         }
-        print_line(text, claim, &stretch.digest, MORE, &notes(&[], stretch.document.as_ref()));
+        print_line(out, claim, &stretch.digest, MORE, &notes(&[], stretch.document.as_ref()))?;
     }
+    Ok(())
 }
 
 /// Returns the last column of a line, which may be empty.
@@ -90,11 +96,8 @@ fn notes(marks: &[&str], document: Option<&Digest>) -> String {
     words.join(" ")
 }
 
-fn print_line(text: &mut String, claim: &Claim, digest: &Digest, part: &str, notes: &str) {
+fn print_line(out: &mut Formatter, claim: &Claim, digest: &Digest, part: &str, notes: &str) -> fmt::Result {
     let hosts = HostId::join(&claim.hosts, ",");
-    text.extend([claim.path.as_str(), "\t", &hosts, "\t", &digest.to_string(), "\t", part]);
-    if !notes.is_empty() {
-        text.extend(["\t", notes]);
-    }
-    text.push('\n');
+    let before_notes = if notes.is_empty() { "" } else { "\t" };
+    writeln!(out, "{}\t{hosts}\t{digest}\t{part}{before_notes}{notes}", claim.path)
 }

@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use crate::base::path::ProjectPath;
 use crate::config::{GitignoreSettings, LOCAL_FOLDER};
@@ -44,7 +45,7 @@ pub(super) fn ignore_outputs(project: &Project, artifacts: &mut Vec<Artifact>) {
         is_private: false,
         is_withheld: false,
         executable: false,
-        notices: Vec::new(),
+        notices: ThinVec::new(),
         content: ArtifactContent::Block { text: text.into(), format: Format::Text },
     };
     if !project.config.is_unmanaged(file) {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use foldhash::{HashMap, HashMapExt};
+use thin_vec::ThinVec;
 
 use super::clashes::collision;
 use crate::base::path::ProjectPath;
@@ -96,11 +97,11 @@ impl<'a, 'p> ArtifactBuilder<'a, 'p> {
             Some(FileComposition::Entries) => self.join_entries(findings)?,
             Some(FileComposition::Whole) | None => self.whole_file(findings)?,
         };
-        let mut notices = Vec::new();
+        let mut notices = ThinVec::new();
         let mut executable = false;
         for piece in &self.pieces {
             if let Some(notice) = &piece.route.notice {
-                notices.push((piece.host.id.clone(), notice.clone()));
+                notices.push((piece.host.id.clone(), notice.into()));
             }
             executable |= piece.route.executable && matches!(piece.content, PieceContent::Document { .. });
         }

@@ -8,17 +8,24 @@ mod entries;
 mod file;
 mod sections;
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use self::builder::ArtifactBuilder;
 use super::artifact::{Artifact, ArtifactContent};
 use super::limits::{self, LimitUsage};
 use super::piece::{Piece, PieceContent, PieceOwner};
+use super::text::KnownTexts;
 use crate::base::path::ProjectPath;
+use crate::base::value::{self, Map};
 use crate::model::HostId;
 use crate::model::finding::{Fallible, Finding, OrReport, Reason};
 use crate::project::Project;
 use crate::table::Destination;
+
+/// With how many others a section's values are compared. A spec may have a section for each of thousands of rules.
+const COMPARED_VALUES: usize = 4;
 
 /// When to build a file that is named after its spec, such as `agents/<name>.md`.
 ///
@@ -53,7 +60,8 @@ struct BuiltFiles<'a> {
     owners: Vec<(ProjectPath, PieceOwner<'a>)>,
     /// A path has no artifact if building it failed, or if there is nothing to write.
     artifacts: Vec<Artifact>,
-    limit_usages: Vec<LimitUsage<'a>>,
+    /// Each usage, with the path of the file that was measured.
+    limit_usages: Vec<(ProjectPath, LimitUsage<'a>)>,
     /// Each finding, with the path of the file that was being built.
     findings: Vec<(ProjectPath, Finding)>,
 }
@@ -74,9 +82,13 @@ impl<'a> PieceBatch<'a> {
         timing: BuildTiming,
     ) {
         let mut ready = Vec::with_capacity(8);
-        for piece in pieces {
+        let mut known_values = Vec::new();
+        for mut piece in pieces {
             if project.config.is_unmanaged(&piece.path) {
                 continue;
+            }
+            if let PieceContent::Section { template_values } = &mut piece.content {
+                share_values(template_values, &mut known_values);
             }
             // A piece whose path is not allowed waits too, and `assemble` reports it.
             if timing == BuildTiming::WithEachSpec
@@ -89,8 +101,15 @@ impl<'a> PieceBatch<'a> {
             }
         }
         let placed = sort_by_path(ready.iter().map(|(path, piece)| PlacedPiece { path, piece }));
+        let earlier_count = self.built.artifacts.len();
         for group in group_by_path(&placed) {
             self.built.build(project, group);
+        }
+        let mut known_texts = KnownTexts::default();
+        for artifact in &mut self.built.artifacts[earlier_count..] {
+            if let ArtifactContent::Text { text, .. } = &mut artifact.content {
+                known_texts.share(text);
+            }
         }
     }
 
@@ -108,6 +127,14 @@ impl<'a> PieceBatch<'a> {
                 piece.is_withheld = true;
             }
         }
+    }
+}
+
+/// Replaces `values` with identical ones that are `known` already, or else makes them known.
+fn share_values(values: &mut Arc<Map>, known: &mut Vec<Arc<Map>>) {
+    match known.iter().rev().take(COMPARED_VALUES).find(|other| value::identical_maps(other, values)) {
+        Some(other) => *values = Arc::clone(other),
+        None => known.push(Arc::clone(values)),
     }
 }
 
@@ -148,12 +175,8 @@ impl<'a> BuiltFiles<'a> {
         let mut findings = Vec::new();
         let result = ArtifactBuilder::new(project, first.path, &pieces).build(&mut findings);
         if let Some(artifact) = result.or_report(&mut findings) {
-            self.limit_usages.extend(limits::measure_file(
-                &project.tree,
-                first.path,
-                &pieces,
-                &artifact.content,
-            ));
+            let usages = limits::measure_file(&project.tree, &pieces, &artifact.content);
+            self.limit_usages.extend(usages.into_iter().map(|usage| (first.path.clone(), usage)));
             if !matches!(&artifact.content, ArtifactContent::Block { text, .. } if text.is_empty()) {
                 self.artifacts.push(artifact);
             }
@@ -182,13 +205,13 @@ pub(super) fn assemble(project: &Project, batch: PieceBatch) -> Option<Translati
         || clashes::find(owners),
         || {
             artifacts.sort_by_cached_key(|artifact| artifact.path.clone());
-            limit_usages.sort_by(|a, b| a.file.cmp(&b.file));
+            limit_usages.sort_by(|(a, _), (b, _)| a.cmp(b));
             file_findings.sort_by_cached_key(|(path, _)| path.clone());
         },
     );
     findings.extend(clashes?);
     findings.extend(file_findings.into_iter().map(|(_, finding)| finding));
-    findings.extend(limits::check(&limit_usages));
+    findings.extend(limits::check(limit_usages.iter().map(|(_, usage)| usage)));
     Some(Translation { artifacts, findings })
 }
 

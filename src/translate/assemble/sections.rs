@@ -1,7 +1,6 @@
 //! Joins the sections of a text file that many specs share.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -13,14 +12,11 @@ use crate::table::{Destination, OutputScope, SectionOwnership};
 use crate::translate::artifact::ArtifactContent;
 use crate::translate::back;
 use crate::translate::piece::{Piece, PieceContent, Placement};
-
-/// The bytes that are reserved beside each section for its marker and its title.
-const SECTION_OVERHEAD: usize = 128;
+use crate::translate::text::{GeneratedText, TextBuilder};
 
 /// One spec's part of a file.
-#[derive(Default)]
 struct RenderedSection<'a> {
-    text: String,
+    text: GeneratedText,
     /// How many levels its headings have moved down.
     heading_shift: usize,
     /// The line that stands above the first section of its route.
@@ -33,6 +29,15 @@ struct RenderedSection<'a> {
     is_list_item: bool,
 }
 
+impl RenderedSection<'_> {
+    /// Returns whether this section goes on the next line after the one `above`, under the same marker.
+    fn continues(&self, above: &Self, format: Format) -> bool {
+        let needs_no_gap =
+            if self.is_list_item { above.title == self.title } else { format != Format::Markdown };
+        needs_no_gap && above.source == self.source
+    }
+}
+
 impl<'a, 'p> ArtifactBuilder<'a, 'p> {
     /// Returns the content of a file whose pieces are sections.
     pub(super) fn join_sections(&self, findings: &mut Vec<Finding>) -> Fallible<ArtifactContent> {
@@ -43,31 +48,38 @@ impl<'a, 'p> ArtifactBuilder<'a, 'p> {
             .partition(|group| group.iter().any(|piece| piece.is_in_place()));
         let sections = self.render_sections(usual, format, findings)?;
         if !in_place.is_empty() {
-            let mut text = self.authors_text(&in_place, findings);
-            if !sections.is_empty() {
-                let own_text = if format == Format::Markdown {
-                    prose::close_open_block(text.into())
-                } else {
-                    text.into()
-                };
-                text = format!("{}{}\n", own_text.trim_end(), self.with_markers(&sections, format));
-            }
-            return Ok(ArtifactContent::Text { text: Arc::<str>::from(text).into(), if_absent: false });
+            let own_text = self.authors_text(&in_place, findings);
+            let text = self.below_authors_text(own_text, &sections, format);
+            return Ok(ArtifactContent::Text { text, if_absent: false });
         }
-        if sections.is_empty() {
+        let Some(first) = sections.first() else {
             return Ok(ArtifactContent::Block { text: "".into(), format });
+        };
+        let mut opening = self.header(format);
+        if opening.is_empty() && markdown::starts_with_rule(first.title.unwrap_or(&first.text.to_text())) {
+            opening = markdown::EMPTY_FRONTMATTER.to_owned();
         }
-        let owns_file = sections.iter().any(|section| section.owns_file);
-        let mut joined = self.with_markers(&sections, format);
-        // Freeing each copy of a large text before the next one is made saves memory.
-        drop(sections);
-        joined = markdown::print("", &[&self.header(format), joined.strip_prefix("\n\n").unwrap_or(&joined)]);
-        let text: Arc<str> = joined.into();
-        if owns_file {
-            Ok(ArtifactContent::Text { text: text.into(), if_absent: false })
+        let text = self.with_markers((!opening.is_empty()).then_some(&opening), &sections, format);
+        if sections.iter().any(|section| section.owns_file) {
+            Ok(ArtifactContent::Text { text, if_absent: false })
         } else {
-            Ok(ArtifactContent::Block { text, format })
+            Ok(ArtifactContent::Block { text: text.to_text().into(), format })
         }
+    }
+
+    /// Returns the text of a file that was there before hostmap, with any generated sections below it.
+    fn below_authors_text(
+        &self,
+        text: String,
+        sections: &[RenderedSection],
+        format: Format,
+    ) -> GeneratedText {
+        if sections.is_empty() {
+            return GeneratedText::new(&text, None, None);
+        }
+        let text =
+            if format == Format::Markdown { prose::close_open_block(text.into()) } else { text.into() };
+        self.with_markers(Some(text.trim_end()), sections, format)
     }
 
     /// Returns what a file that was there before hostmap holds above any generated sections.
@@ -93,38 +105,40 @@ impl<'a, 'p> ArtifactBuilder<'a, 'p> {
         texts.join("\n")
     }
 
-    /// Joins sections, each after a blank line and its marker.
-    fn with_markers(&self, sections: &[RenderedSection], format: Format) -> String {
-        let header = self.header(format);
-        let mut joined =
-            String::with_capacity(sections.iter().map(|section| section.text.len() + SECTION_OVERHEAD).sum());
-        let mut previous_title = None;
-        let mut previous_source = None;
-        for section in sections {
-            if section.title != previous_title
-                && let Some(title) = section.title
-            {
-                joined.extend(["\n\n", title]);
-            }
-            let is_next_line = if section.is_list_item {
-                previous_title == section.title
-            } else {
-                format != Format::Markdown
-            };
-            if is_next_line && previous_source == Some(section.source) {
-                joined.push('\n');
-            } else {
-                joined.push_str("\n\n");
-                // A file without the header has no markers either.
-                if !header.is_empty() {
-                    joined.push_str(&section::marker(format, section.source, section.heading_shift));
-                }
-            }
-            joined.push_str(&section.text);
-            previous_title = section.title;
-            previous_source = Some(section.source);
+    /// Joins sections below an `opening`, each after a blank line and its marker.
+    fn with_markers(
+        &self,
+        opening: Option<&str>,
+        sections: &[RenderedSection],
+        format: Format,
+    ) -> GeneratedText {
+        // A file without the header has no markers either.
+        let has_markers = !self.header(format).is_empty();
+        let mut joined = TextBuilder::default();
+        if let Some(opening) = opening {
+            joined.push_str(opening);
+            joined.push_str("\n\n");
         }
-        joined
+        let mut previous: Option<&RenderedSection> = None;
+        for section in sections {
+            let title = section.title.filter(|_| section.title != previous.and_then(|above| above.title));
+            let is_next_line = previous.is_some_and(|above| section.continues(above, format));
+            let gap = if is_next_line { "\n" } else { "\n\n" };
+            if previous.is_some() {
+                joined.push_str(if title.is_some() { "\n\n" } else { gap });
+            }
+            if let Some(title) = title {
+                joined.push_str(title);
+                joined.push_str(gap);
+            }
+            if has_markers && !is_next_line {
+                joined.push_str(&section::marker(format, section.source, section.heading_shift));
+            }
+            joined.push_text(&section.text);
+            previous = Some(section);
+        }
+        joined.push_str("\n");
+        joined.finish()
     }
 
     /// Renders the sections in parallel, and returns those that have text: the instructions first, and
@@ -174,9 +188,12 @@ impl<'a, 'p> ArtifactBuilder<'a, 'p> {
         let config_file = self.project.config.file.as_str();
         if let PieceContent::Include { line, .. } = &piece.content {
             return Ok(Some(RenderedSection {
-                text: line.clone(),
+                text: GeneratedText::new(line, None, None),
+                heading_shift: 0,
+                title: None,
                 source: config_file,
-                ..RenderedSection::default()
+                owns_file: false,
+                is_list_item: false,
             }));
         }
         let (PieceContent::Section { template_values }, Destination::Section(shape)) =
@@ -198,7 +215,7 @@ impl<'a, 'p> ArtifactBuilder<'a, 'p> {
             return Ok(None);
         }
         Ok(Some(RenderedSection {
-            text: text.into_owned(),
+            text: GeneratedText::new(text.trim_matches('\n'), piece.spec.map(|spec| &spec.body), None),
             heading_shift,
             title: shape.title.as_deref(),
             source: piece

@@ -106,11 +106,11 @@ impl RouteRun<'_, '_> {
         let rule = self.loop_items.last().and_then(|item| PermissionRule::from_value(item.get("portable")?));
         let (Some(rule), Some(spec)) = (rule, self.spec) else { return finding };
         let Some(name) = rule.lossy_name(spec) else { return finding };
-        let field = finding.field.clone().unwrap_or_else(|| rule.field.to_owned());
+        let field = finding.field.clone().unwrap_or_else(|| rule.field.into());
         let mut finding = Finding { rule: Some(name.into()), ..finding.field(field).at(rule.place(spec)) };
         finding.host = Some(self.host().id.clone());
         if let (Some(help), Some(entry)) = (&finding.help, finding.allow_lossy_entry()) {
-            finding.help = Some(help.replace("<entry>", &entry));
+            finding.help = Some(help.replace("<entry>", &entry).into());
         }
         finding
     }

@@ -128,7 +128,7 @@ impl ExpectedFinding {
         self.code == finding.code
             && self.level.is_none_or(|level| level == finding.level)
             && (self.host.is_none() || self.host == finding.host)
-            && (self.field.is_none() || self.field == finding.field)
+            && (self.field.is_none() || self.field.as_deref() == finding.field.as_deref())
             && (self.line.is_none() || self.line == line)
             && self.says.as_ref().is_none_or(|text| wording(finding).contains(text))
     }

@@ -128,7 +128,7 @@ impl TableCase {
         let folder = tempfile::tempdir().map_err(|error| error.to_string())?;
         let tree = open_tree(folder.path())?;
         for (path, bytes) in initial_files {
-            Writer::unlocked(&tree).write(path, bytes).map_err(|finding| finding.message)?;
+            Writer::unlocked(&tree).write(path, bytes).map_err(|finding| finding.message.to_string())?;
         }
         for (index, step) in self.steps.iter().enumerate() {
             let command = step.run.as_deref().unwrap_or("sync");
@@ -157,7 +157,7 @@ fn open_tree(folder: &Path) -> Result<Tree, String> {
 /// Applies one entry of a step's `given`.
 fn change_file(tree: &Tree, path: &ProjectPath, given: Option<&GivenFile>) -> Result<(), String> {
     let text = match given {
-        None => return remove(tree, path).map_err(|finding| finding.message),
+        None => return remove(tree, path).map_err(|finding| finding.message.to_string()),
         Some(GivenFile::Text(text)) => text.clone(),
         Some(GivenFile::Append(addition)) => read_existing(tree, path)? + addition,
         Some(GivenFile::Replace(old, new)) => {
@@ -168,7 +168,7 @@ fn change_file(tree: &Tree, path: &ProjectPath, given: Option<&GivenFile>) -> Re
             text.replace(old, new)
         }
     };
-    Writer::unlocked(tree).write(path, text.as_bytes()).map_err(|finding| finding.message)
+    Writer::unlocked(tree).write(path, text.as_bytes()).map_err(|finding| finding.message.to_string())
 }
 
 /// Removes a file, or every file in a folder.

@@ -203,7 +203,7 @@ fn does_not_parse(error: &Finding) -> CheckStatus {
 }
 
 fn read_source(tree: &Tree, path: &ProjectPath) -> Result<Source, CheckStatus> {
-    let source = tree.source(path).map_err(|error| CheckStatus::Refuted(error.message))?;
+    let source = tree.source(path).map_err(|error| CheckStatus::Refuted(error.message.to_string()))?;
     Ok(source.unwrap_or_else(|| Source::new(path.as_str(), "")))
 }
 

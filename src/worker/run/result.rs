@@ -132,7 +132,7 @@ impl TurnResult {
         let error = self.error.as_deref().unwrap_or_default();
         let message = format!("{host} failed ({reason}): {error}");
         let mut finding = Finding::error(Code::RunFailed, message).host(host);
-        finding.help = self.help_for(reason, host);
+        finding.help = self.help_for(reason, host).map(Into::into);
         Some(finding)
     }
 
