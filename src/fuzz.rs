@@ -40,7 +40,7 @@ pub fn frontmatter(text: &str) {
     };
     for key in document.fields.keys() {
         let span = source.at_item(&[key], "a").span;
-        assert!(span.is_some_and(|span| source.text.get(span.range).is_some()), "{key}");
+        assert!(span.is_some_and(|span| source.text.get(span.range.clone()).is_some()), "{key}");
     }
     let printed = yaml::print(&document.fields, &|_| yaml::YamlStyle::Auto);
     let (reread, _) = markdown::parse_leniently(&printed, &|_| false).unwrap_or_default();

@@ -182,7 +182,7 @@ impl Stage<'_> {
             self.findings.push(Finding {
                 level: finding.level.min(Level::Warning),
                 message: finding.message.replace(&format!("`{path}"), &format!("`{origin}")).into(),
-                place: Some(Place { file: origin.as_str().into(), span: span.cloned() }),
+                place: Some(Place { file: origin.as_str().into(), span: span.cloned().map(Into::into) }),
                 help: None,
                 ..finding.clone()
             });

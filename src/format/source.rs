@@ -64,9 +64,9 @@ impl Source {
             range: before.len()..range.end.max(before.len()),
             line: self.spans.lines_before(&self.text, before.len()) + 1,
             column: before[line_start..].chars().count() + 1,
-            line_text: self.text[line_start..].lines().next().unwrap_or_default().into(),
+            line_text: self.text[line_start..].lines().next().unwrap_or_default().to_owned(),
         };
-        Place { file: self.name.as_str().into(), span: Some(span) }
+        Place { file: self.name.as_str().into(), span: Some(span.into()) }
     }
 
     /// Returns the place of the first line of a range, which is all that a report shows.

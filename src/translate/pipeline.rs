@@ -14,8 +14,8 @@ use crate::table::Host;
 
 /// How many specs one thread translates at a time.
 const CHUNK_SIZE: usize = 8;
-/// How many specs are translated before their chunks are joined, so that the next chunks can use the same memory.
-const ROUND_SIZE: usize = 1024;
+/// How many chunks each thread translates before they are joined, so that the next chunks can use the same memory.
+const CHUNKS_PER_ROUND: usize = 16;
 
 /// What the translation of every spec needs.
 pub(super) struct Pipeline<'a> {
@@ -76,9 +76,10 @@ impl<'a> Pipeline<'a> {
         inputs.push(None);
         inputs.extend(specs.iter().copied().map(Some));
 
+        let round_size = CHUNK_SIZE * CHUNKS_PER_ROUND * rayon::current_num_threads();
         for timing in [BuildTiming::WithEachSpec, BuildTiming::AfterAllSpecs] {
             let mut output = ChunkOutput::default();
-            for round in inputs.chunks(ROUND_SIZE) {
+            for round in inputs.chunks(round_size) {
                 let chunks = round.par_chunks(CHUNK_SIZE).with_max_len(1);
                 for chunk_output in
                     chunks.map(|chunk| self.translate_chunk(chunk, timing)).collect::<Vec<_>>()

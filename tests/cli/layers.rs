@@ -71,7 +71,7 @@ fn a_folder_imports_only_the_folders_before_it() {
 #[test]
 fn every_folder_is_a_layer_and_few_files_lie_loose() {
     let mut expected = layers();
-    expected.extend(["fuzz.rs", "lib.rs", "main.rs"].map(String::from));
+    expected.extend(["allocator.rs", "fuzz.rs", "lib.rs", "main.rs"].map(String::from));
     expected.sort();
     let entries = fs::read_dir(repository().join("src")).unwrap();
     let mut found: Vec<String> =

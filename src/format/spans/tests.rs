@@ -10,7 +10,7 @@ use crate::model::finding::Place;
 /// Returns the line of a place and the text that it underlines.
 fn underlined(source: &Source, place: Place) -> (usize, &str) {
     let span = place.span.unwrap();
-    (span.line, &source.text[span.range])
+    (span.line, &source.text[span.range.clone()])
 }
 
 fn key_at<'a>(source: &'a Source, path: &str) -> (usize, &'a str) {

@@ -137,7 +137,7 @@ impl Finding {
 
     /// Returns the text in that file that the finding points at.
     pub(crate) fn span(&self) -> Option<&Span> {
-        self.place.as_ref()?.span.as_ref()
+        self.place.as_ref()?.span.as_deref()
     }
 
     /// Returns the message, the effect and the help as one text that is safe to show.

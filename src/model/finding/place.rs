@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use internment::ArcIntern;
+
 use crate::base::SharedText;
 use crate::base::path::ProjectPath;
 
@@ -9,7 +11,8 @@ use crate::base::path::ProjectPath;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Place {
     pub file: SharedText,
-    pub span: Option<Span>,
+    /// The findings of all hosts about one key share this.
+    pub span: Option<ArcIntern<Span>>,
 }
 
 /// A stretch of text in a file.
@@ -22,7 +25,7 @@ pub(crate) struct Span {
     /// The character at which the range starts in that line, counted from 1.
     pub column: usize,
     /// The text of that line, so that a report need not read the file again.
-    pub line_text: SharedText,
+    pub line_text: String,
 }
 
 impl Span {
