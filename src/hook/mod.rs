@@ -74,7 +74,7 @@ impl HookRun<'_> {
                 }
                 Err(fault) => reply.failure = Some(fault),
             }
-            if self.is_blocked(&reply) || deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            if self.is_blocked(&reply) {
                 break;
             }
         }

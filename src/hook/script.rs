@@ -42,6 +42,11 @@ pub(super) fn run(
     input: &Map,
     deadline: Option<Instant>,
 ) -> Result<ScriptOutput, String> {
+    let too_slow = || format!("it took longer than {} s", launcher.time_limit().as_secs_f64());
+    // The runs for the earlier files of a patch may have used up the time, and this file must not pass as checked.
+    if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        return Err(too_slow());
+    }
     let (mut child, printed) =
         start(launcher, root, input).map_err(|error| format!("it cannot start: {error}"))?;
     let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
@@ -50,9 +55,7 @@ pub(super) fn run(
         let end = child.poll(deadline).map_err(|error| error.to_string())?;
         let exit_code = match end {
             Some(ProcessEnd::Exited(status)) => Some(status.code()),
-            Some(ProcessEnd::TimedOut) => {
-                return Err(format!("it took longer than {} s", launcher.time_limit().as_secs_f64()));
-            }
+            Some(ProcessEnd::TimedOut) => return Err(too_slow()),
             Some(ProcessEnd::Interrupted) => return Err("it was interrupted".to_owned()),
             None => None,
         };
