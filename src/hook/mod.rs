@@ -15,6 +15,7 @@ mod patch;
 mod reply;
 mod script;
 mod trial;
+mod untranslated;
 
 use std::path::Path;
 use std::time::Instant;

@@ -1,17 +1,14 @@
 //! Makes up the input that a host would send for a call, so that a hook can be tried without the host.
 
 use std::path::Path;
-use std::time::Instant;
 
 use serde_json::json;
 
-use super::input::PortableCall;
-use super::{HookDecision, HookReply, HookRun, script};
 use crate::base::value::{self, Map, Value};
 use crate::launch::fill;
 use crate::model::portable::PORTABLE;
 use crate::model::protocol::HookMoment;
-use crate::table::{AnswerKind, Dialect, DialectTool};
+use crate::table::{Dialect, DialectTool};
 
 /// A call of a tool, with the name and the input that one dialect gives it.
 #[derive(Clone)]
@@ -72,42 +69,4 @@ pub(crate) fn sample_input(
         ("active", (moment == Some(HookMoment::Stop)).then_some(false).into()),
     ]);
     fill::map(dialect.sample.as_ref().unwrap_or(&PORTABLE.protocol.sample), &values)
-}
-
-impl HookRun<'_> {
-    /// Runs the command on the host's own input, as the host does with a hook that is not portable.
-    ///
-    /// Of its output, only the host's own form of a block counts.
-    pub(crate) fn run_untranslated(&self) -> HookReply {
-        let input = self.input.clone().unwrap_or_default();
-        let deadline = Instant::now().checked_add(self.launcher.time_limit());
-        let output = match script::run(self.launcher, self.root, &input, deadline) {
-            Ok(output) => output,
-            Err(fault) => return HookReply { failure: Some(fault), ..HookReply::default() },
-        };
-        let call = PortableCall { input, native_arguments: None, native_keys: Vec::new() };
-        let reply = HookReply::read(&output, self.launcher.moment(), &call);
-        if self.caller.dialect.portable || output.exit_code == Some(2) {
-            return reply;
-        }
-        let answer: Value = serde_json::from_str(&output.stdout).unwrap_or_default();
-        let form = self.caller.dialect.answer(&self.launcher.event, AnswerKind::Block);
-        let is_block = form.is_some_and(|form| has_constants_of(&answer, &form.clone().into()));
-        let reason = reply.reason.filter(|_| is_block);
-        HookReply {
-            decision: is_block.then_some(HookDecision::Block),
-            reason,
-            failure: reply.failure,
-            ..HookReply::default()
-        }
-    }
-}
-
-/// Returns whether an answer has each key of a form, and the same value where that is no placeholder.
-fn has_constants_of(answer: &Value, form: &Value) -> bool {
-    match form {
-        Value::Object(keys) => keys.iter().all(|(key, inner)| has_constants_of(&answer[key], inner)),
-        Value::String(text) if text.contains('<') => !answer.is_null(),
-        constant => answer == constant,
-    }
 }

@@ -125,7 +125,7 @@ fn find_tool_names<'a>(body: &'a Value, dotted_key: &str) -> Vec<&'a Value> {
 
 /// Formats a value as a server-sent event, which is named after the value's `type` if it has one.
 fn format_event(event: &Value) -> String {
-    let data = value::text(event).unwrap_or_else(|| event.to_string());
+    let data = value::text_or_json(event);
     match event["type"].as_str() {
         Some(name) => format!("event: {name}\ndata: {data}\n\n"),
         None => format!("data: {data}\n\n"),

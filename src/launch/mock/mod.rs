@@ -161,10 +161,5 @@ fn options_in(body: &Value) -> Vec<String> {
 
 /// Returns every string in a value, each on a new line.
 pub(crate) fn join_strings(value: &Value) -> String {
-    match value {
-        Value::String(text) => format!("{text}\n"),
-        Value::Array(items) => items.iter().map(join_strings).collect(),
-        Value::Object(map) => map.values().map(join_strings).collect(),
-        _ => String::new(),
-    }
+    value::all_strings(value).into_iter().flat_map(|text| [text, "\n"]).collect()
 }

@@ -221,13 +221,10 @@ fn unescaped_text(format: Format, source: &Source) -> String {
 fn output_paths_and_parents(project: &Project) -> Vec<ProjectPath> {
     let mut paths = Vec::new();
     for output in project.hosts.iter().filter_map(|host| host.outputs.as_object()).flat_map(Map::values) {
-        let Some(mut path) = output.as_str().and_then(|path| ProjectPath::new(path).ok()) else { continue };
-        while !path.is_root() {
-            let parent = path.parent();
-            paths.push(path);
-            path = parent;
-        }
+        let Some(path) = output.as_str().and_then(|path| ProjectPath::new(path).ok()) else { continue };
+        let parents = path.ancestors();
         paths.push(path);
+        paths.extend(parents);
     }
     paths
 }

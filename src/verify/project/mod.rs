@@ -6,6 +6,7 @@
 mod answer;
 mod copy;
 mod disarm;
+mod follow_up;
 mod passages;
 mod probe;
 mod question;
@@ -16,8 +17,9 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use self::answer::{FollowUp, SearchableRun};
+use self::answer::SearchableRun;
 use self::copy::ProjectCopy;
+use self::follow_up::FollowUp;
 use self::probe::Probe;
 use self::question::{PassageCounts, Question, SignOfLoading};
 use super::runner::HostRunner;
