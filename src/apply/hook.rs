@@ -68,8 +68,7 @@ pub(crate) fn install(
     }
     let check = check_line(repository, config, search);
 
-    // Reading a named pipe would block, so check the file's type first.
-    let text = if hook.is_file() { fs::read_to_string(&hook).unwrap_or_default() } else { String::new() };
+    let text = read_hook(&hook);
     let (script, installed) = if let Some((shebang, body)) = split_shell_script(&hook, &text) {
         if ProgramSearch::ALL.iter().any(|search| text.contains(&check_line(repository, config, *search))) {
             return Ok((hook, HookInstallation::AlreadyPresent));
@@ -98,7 +97,7 @@ impl HookRemoval {
     /// Reads the hook, and looks for the check of the project whose config file is `config`.
     pub(crate) fn plan(repository: Repository, config: &ProjectPath) -> Fallible<Self> {
         let file = hooks_folder(&repository)?.join("pre-commit");
-        let text = if file.is_file() { fs::read_to_string(&file).unwrap_or_default() } else { String::new() };
+        let text = read_hook(&file);
         let checks = ProgramSearch::ALL.map(|search| check_line(&repository, config, search));
         let rest: String = text
             .split_inclusive('\n')
@@ -139,6 +138,12 @@ impl HookRemoval {
         };
         result.map_err(|error| write_error(&self.file, &error))
     }
+}
+
+/// Returns the text of a hook, which is empty unless the hook is a file of text.
+fn read_hook(hook: &Path) -> String {
+    // Reading a named pipe would block, so check the file's type first.
+    if hook.is_file() { fs::read_to_string(hook).unwrap_or_default() } else { String::new() }
 }
 
 fn hooks_folder(repository: &Repository) -> Fallible<PathBuf> {

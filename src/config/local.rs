@@ -7,7 +7,7 @@ use crate::base::path::ProjectPath;
 use crate::base::value::{self, Map, Value};
 use crate::format::{Source, yaml};
 use crate::model::finding::{Code, Fallible, Finding, OrReport};
-pub(crate) use crate::model::layout::LOCAL_FOLDER;
+use crate::model::layout::LOCAL_FOLDER;
 use crate::model::{Kind, Layer, Layout};
 use crate::tree::Tree;
 

@@ -19,7 +19,7 @@ use serde::de::DeserializeOwned;
 
 pub(crate) use self::gitignore::GitignoreSettings;
 pub(crate) use self::layout::{file_names, find_file, find_root, is_file_name, no_project};
-pub(crate) use self::local::{LOCAL_FOLDER, personal_inputs};
+pub(crate) use self::local::personal_inputs;
 pub(crate) use self::plugin::PluginSettings;
 pub(crate) use self::provided::has_no_effect;
 pub(crate) use self::rules::{FileLayout, GlobFallback, OnDemandFallback, RuleSettings};
@@ -29,6 +29,7 @@ use crate::base::schema;
 use crate::base::value::{self, Map, Value};
 use crate::format::{Source, yaml};
 use crate::model::finding::{Code, Fallible, Finding, Level, OrReport, has_error};
+pub(crate) use crate::model::layout::LOCAL_FOLDER;
 use crate::model::layout::{FILE, FOLDER};
 use crate::model::portable::PORTABLE;
 use crate::model::{Kind, Layer, Layout, SKILL_FILE};

@@ -77,7 +77,7 @@ impl Spec {
         self.overrides.is_empty()
             && self.fields.iter().all(|(key, value)| match key.as_str() {
                 "description" | "protected" | "failClosed" => true,
-                "allow" | "ask" | "deny" => {
+                list if PERMISSION_LISTS.contains(&list) => {
                     value::strings(Some(value)).iter().all(|rule| path_in_rule(rule).is_some())
                 }
                 _ => false,

@@ -3,14 +3,15 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::outputs::{self, HEADER_OPTION, OutputResolver};
+use super::configured::{HEADER_OPTION, read_configured};
+use super::outputs::{self, OutputResolver};
 use super::{BundleFormat, Catalog, ReferenceSyntax, Route, Table};
 use crate::base::path::ProjectPath;
 use crate::base::value::{self, Map, Value};
 use crate::config::Config;
 use crate::model::finding::Finding;
 use crate::model::portable::PORTABLE;
-use crate::model::{HostId, Layout, Release, Target};
+use crate::model::{HostId, Release, Target};
 use crate::tree::Tree;
 
 /// Whose files a host's outputs are.
@@ -54,7 +55,7 @@ impl Host {
                 return None;
             }
         };
-        let configured = outputs::read_configured(&target.host, &table, tree, config, catalog, findings);
+        let configured = read_configured(&target.host, &table, tree, config, catalog, findings);
         let resolver =
             OutputResolver { table: &table, configured, layout: config.layout, needs: &[], tree: Some(tree) };
         Some(Self::with_outputs(&target, &table, &resolver))
@@ -66,7 +67,7 @@ impl Host {
         if table.outputs.values().all(|output| output.on_need.is_empty()) {
             return;
         }
-        let configured = outputs::read_configured(&self.id, &table, tree, config, catalog, &mut Vec::new());
+        let configured = read_configured(&self.id, &table, tree, config, catalog, &mut Vec::new());
         let resolver =
             OutputResolver { table: &table, configured, layout: config.layout, needs, tree: Some(tree) };
         let target = Target { host: self.id.clone(), release: self.release.clone() };
@@ -86,13 +87,7 @@ impl Host {
     pub(crate) fn with_defaults(id: HostId, catalog: &Catalog) -> Option<Self> {
         let target = Target::from(id);
         let table = Arc::new(catalog.table(&target).ok()?);
-        let resolver = OutputResolver {
-            table: &table,
-            configured: Map::new(),
-            layout: Layout::Native,
-            needs: &[],
-            tree: None,
-        };
+        let resolver = OutputResolver::with_defaults(&table);
         Some(Self::in_scope(&target, &table, &resolver, OutputScope::Project))
     }
 
@@ -106,8 +101,7 @@ impl Host {
     ) -> Option<Self> {
         let table = Arc::new(catalog.bundle_table(format).map_err(|errors| findings.extend(errors)).ok()?);
         configured.insert(HEADER_OPTION.to_owned(), false.into());
-        let resolver =
-            OutputResolver { table: &table, configured, layout: Layout::Native, needs: &[], tree: None };
+        let resolver = OutputResolver { configured, ..OutputResolver::with_defaults(&table) };
         Some(Self::in_scope(&Target::from(id), &table, &resolver, OutputScope::Project))
     }
 
@@ -149,13 +143,7 @@ impl Host {
         {
             return false;
         }
-        let resolver = OutputResolver {
-            table: &self.table,
-            configured: Map::new(),
-            layout: Layout::Native,
-            needs: &[],
-            tree: None,
-        };
+        let resolver = OutputResolver::with_defaults(&self.table);
         let unmoved = Value::from(resolver.resolve(OutputScope::User));
         paths_among(&self.table, &unmoved).any(|output| path.strip_folder(&output).is_some())
     }

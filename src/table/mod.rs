@@ -8,6 +8,7 @@ mod body;
 mod bundle;
 mod catalog;
 pub(crate) mod check;
+mod configured;
 mod converter;
 mod definition;
 pub(crate) mod describe;

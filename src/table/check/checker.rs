@@ -161,12 +161,7 @@ impl<'a> TableChecker<'a> {
     }
 
     fn check_destination(&mut self, route: &Route) {
-        let key = match &route.destination {
-            Destination::File(_) => "file",
-            Destination::Folder(_) => "folder",
-            Destination::Section(_) => "section",
-            Destination::Entry(_) => "entry",
-        };
+        let key = route.destination.key();
         if let Some(entry) = route.destination.entry() {
             for pattern in &entry.at.keys {
                 self.check_placeholders(key, pattern, &route.slots);
