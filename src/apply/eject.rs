@@ -7,9 +7,8 @@ use std::{fs, io};
 
 use super::atomic::{NewFileMode, flush_folder, write_git_file};
 use super::hook::HookRemoval;
-use super::retry;
 use super::step::{WriteStep, checkpoint};
-use super::{Writer, change_files};
+use super::{Writer, change_files, owner, retry};
 use crate::base::path::ProjectPath;
 use crate::model::finding::{Fallible, Finding};
 use crate::plan::STATE_FOLDER;
@@ -56,7 +55,7 @@ fn copy_folder_permissions(tree: &Tree, inventory: &Inventory) -> Fallible<()> {
     for original in inventory.named.iter().filter(|part| tree.is_folder(part)) {
         let Some(copy) = inventory.copy_of(original) else { continue };
         let (from, to) = (tree.destination(original)?, tree.destination(&copy)?);
-        fs::create_dir_all(&to)
+        owner::create_folders(&to)
             .and_then(|()| fs::set_permissions(&to, fs::metadata(from)?.permissions()))
             .map_err(|error| Finding::io("write", &copy, error))?;
     }
@@ -127,7 +126,7 @@ impl InputSaver<'_> {
             return Err(io::Error::other(format!("`{}` exists already", to.display())));
         }
         let folder = to.parent().unwrap_or(to);
-        fs::create_dir_all(folder)?;
+        owner::create_folders(folder)?;
         checkpoint(WriteStep::Move, to)?;
         retry::rename(from, to)?;
         flush_folder(folder);

@@ -102,7 +102,7 @@ pub(crate) fn undo_unfinished_import(writer: &Writer) -> Fallible<()> {
 /// Makes the folder of the local layer, and keeps it out of git before anything is written to it.
 pub(crate) fn create_local_layer(project: &Project) -> Fallible<()> {
     let folder = project.config.layout.path(LOCAL_FOLDER);
-    std::fs::create_dir_all(project.tree.destination(&folder)?)
+    owner::create_folders(&project.tree.destination(&folder)?)
         .map_err(|error| Finding::io("create", &folder, error))?;
     exclude_personal_inputs(project)
 }
