@@ -1,7 +1,5 @@
 //! The names of a project's config and of its folder of specs.
 
-use std::path::Path;
-
 use crate::base::path::ProjectPath;
 
 /// The name of the config file that hostmap writes.
@@ -53,16 +51,4 @@ impl Layout {
     pub(crate) fn instructions(self) -> ProjectPath {
         self.path(self.instructions_file())
     }
-}
-
-/// Returns the layout of a folder of the user's own specs, if its config or its instructions tell.
-pub(crate) fn layout_of_home(folder: &Path) -> Option<Layout> {
-    for (name, layout) in FILES {
-        if folder.join(name).is_file() {
-            return Some(layout);
-        }
-    }
-    [Layout::Native, Layout::Legacy]
-        .into_iter()
-        .find(|layout| folder.join(layout.instructions_file()).is_file())
 }

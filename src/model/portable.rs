@@ -26,7 +26,7 @@ pub(crate) struct Portable {
     path_tools: Vec<String>,
     pub edit_tool: String,
     pub read_tool: String,
-    pub prose_keys: Vec<String>,
+    prose_keys: Vec<String>,
     pub common_keys: Vec<String>,
     pub mistaken_keys: IndexMap<String, String>,
     restricting_keys: Vec<String>,

@@ -3,6 +3,7 @@
 pub(crate) mod codes;
 mod crowd;
 mod diff;
+mod excerpt;
 mod github;
 mod group;
 mod json;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use indexmap::IndexSet;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::json;
 
 use super::codes;
@@ -10,6 +11,9 @@ use crate::base::digest::Digest;
 use crate::base::value::Value;
 use crate::model::finding::{Code, Finding, Level};
 use crate::ops::Context;
+
+/// The characters of a path that are escaped. A `:` is among them, since it would make a scheme of a first part.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 /// Returns the whole log. Its paths start at the root of the repository.
 pub(super) fn log(findings: &[&Finding], context: &Context) -> Value {
@@ -79,20 +83,8 @@ fn location(finding: &Finding, file: &str) -> Value {
     };
     json!({
         "physicalLocation": {
-            "artifactLocation": { "uri": percent_encode(file) },
+            "artifactLocation": { "uri": utf8_percent_encode(file, ESCAPED).to_string() },
             "region": { "startLine": line, "startColumn": column, "endLine": line, "endColumn": column + width },
         }
     })
-}
-
-fn percent_encode(path: &str) -> String {
-    let mut uri = String::new();
-    for byte in path.bytes() {
-        if byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) {
-            uri.push(char::from(byte));
-        } else {
-            uri += &format!("%{byte:02X}");
-        }
-    }
-    uri
 }

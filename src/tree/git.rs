@@ -97,6 +97,11 @@ impl Repository {
         }
     }
 
+    /// Returns the project path of a path from the top of the repository.
+    pub(super) fn in_project(&self, path: &str) -> Option<ProjectPath> {
+        ProjectPath::new(path.strip_prefix(&self.prefix)?).ok()
+    }
+
     /// Returns the setting `core.fileMode`.
     pub(super) fn takes_modes_from_disk(&self) -> bool {
         // Every sync passes through here, so git is not asked if its config still has the line that it starts with.
@@ -145,7 +150,7 @@ impl Repository {
         }
         let listed = self.run(&["ls-files", "-t", "-z"]).unwrap_or_default();
         let skipped = listed.split_terminator('\0').filter_map(|entry| entry.strip_prefix("S "));
-        skipped.filter_map(|path| ProjectPath::new(path.strip_prefix(&self.prefix)?).ok()).collect()
+        skipped.filter_map(|path| self.in_project(path)).collect()
     }
 
     /// Finds the repository of the project at `root`, for a command that makes no sense without one.
@@ -189,8 +194,7 @@ impl Repository {
     /// Returns the project's files that are in git's index.
     pub(crate) fn tracked_files(&self) -> Fallible<HashSet<ProjectPath>> {
         let listed = self.run(&["ls-files", "-z"])?;
-        let in_project = listed.split_terminator('\0').filter_map(|path| path.strip_prefix(&self.prefix));
-        Ok(in_project.filter_map(|path| ProjectPath::new(path).ok()).collect())
+        Ok(listed.split_terminator('\0').filter_map(|path| self.in_project(path)).collect())
     }
 }
 

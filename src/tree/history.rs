@@ -56,11 +56,6 @@ impl Repository {
         paths.into_iter().flat_map(|path| [&self.prefix, path.as_str(), "\n"]).collect()
     }
 
-    /// Returns the project path of a path from the top of the repository.
-    fn in_project(&self, path: &str) -> Option<ProjectPath> {
-        ProjectPath::new(path.strip_prefix(&self.prefix)?).ok()
-    }
-
     /// Returns the contents that git knows by a name, such as `HEAD:path`.
     pub(crate) fn read_object(&self, name: &str) -> Option<Vec<u8>> {
         let output = self.offline_command().args(["cat-file", "blob", name]).output().ok()?;

@@ -76,6 +76,18 @@ fn folder_of_specs(named: Option<&PathBuf>, home: &Path, layout: Layout) -> Path
     }
 }
 
+/// Returns the layout of a folder of the user's own specs, if its config or its instructions tell.
+fn layout_of_home(folder: &Path) -> Option<Layout> {
+    for (name, layout) in layout::FILES {
+        if folder.join(name).is_file() {
+            return Some(layout);
+        }
+    }
+    [Layout::Native, Layout::Legacy]
+        .into_iter()
+        .find(|layout| folder.join(layout.instructions_file()).is_file())
+}
+
 impl Home {
     /// Finds the user's specs: hostmap's own folder, unless that has none and the legacy tool's folder exists.
     pub(crate) fn find() -> Fallible<Self> {
@@ -89,7 +101,7 @@ impl Home {
         let uses_native = roots.contains_key("$HOSTMAP_HOME") || has_specs(&native) || !legacy.is_dir();
         let (specs, usual_layout) =
             if uses_native { (native.clone(), Layout::Native) } else { (legacy, Layout::Legacy) };
-        let layout = layout::layout_of_home(&specs).unwrap_or(usual_layout);
+        let layout = layout_of_home(&specs).unwrap_or(usual_layout);
         Ok(Self { layout, specs, state: native, roots })
     }
 

@@ -39,6 +39,16 @@ impl Tree {
         }
     }
 
+    /// Follows the links among the folders of a path, but not one at the path itself.
+    pub(super) fn resolve_above(&self, path: &ProjectPath) -> Result<ProjectPath, PathError> {
+        self.resolve(&path.parent())?.join(path.name())
+    }
+
+    /// Returns whether a path is itself a link.
+    pub(crate) fn is_link(&self, path: &ProjectPath) -> bool {
+        self.resolve(path).ok() != self.resolve_above(path).ok()
+    }
+
     /// Resolves a path, following at most so many more links.
     fn resolve_within(&self, path: &ProjectPath, links: usize) -> Result<ProjectPath, PathError> {
         if path.is_root() {

@@ -3,9 +3,7 @@
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, RwLock};
-
-use once_cell::sync::OnceCell;
+use std::sync::Arc;
 
 use super::store::{Node, Stat, Store};
 use super::{OverlaidFile, Tree};
@@ -17,13 +15,7 @@ struct Nothing;
 impl Tree {
     /// Returns a tree that has just these files, and is in no repository.
     pub(crate) fn in_memory(files: impl IntoIterator<Item = (ProjectPath, Arc<[u8]>)>) -> Self {
-        let empty = Self {
-            root: PathBuf::from("/hostmap-in-memory"),
-            store: Arc::new(Nothing),
-            home: None,
-            folders: RwLock::default(),
-            privacy: OnceCell::new(),
-        };
+        let empty = Self::new(PathBuf::from("/hostmap-in-memory"), Arc::new(Nothing), None);
         empty.with_files(files.into_iter().map(|(path, bytes)| (path, OverlaidFile::Bytes(bytes))))
     }
 }

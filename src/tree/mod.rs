@@ -68,28 +68,21 @@ pub(crate) fn is_executable(file: &Path) -> bool {
 }
 
 impl Tree {
+    fn new(root: PathBuf, store: Arc<dyn Store>, home: Option<Home>) -> Self {
+        Self { root, store, home, folders: RwLock::default(), privacy: OnceCell::new() }
+    }
+
     /// Opens the folder `root` on disk.
     pub(crate) fn open(root: &Path) -> std::io::Result<Self> {
         let root = canonicalize(root)?;
-        Ok(Self {
-            store: plain_links::working_tree(&root),
-            root,
-            home: None,
-            folders: RwLock::default(),
-            privacy: OnceCell::new(),
-        })
+        let store = plain_links::working_tree(&root);
+        Ok(Self::new(root, store, None))
     }
 
     /// Opens the user scope: the user's own specs, and the hosts' folders in their home.
     pub(crate) fn open_user_scope() -> Fallible<Self> {
         let home = Home::find()?;
-        Ok(Self {
-            root: home.specs.clone(),
-            store: Arc::new(Disk),
-            home: Some(home),
-            folders: RwLock::default(),
-            privacy: OnceCell::new(),
-        })
+        Ok(Self::new(home.specs.clone(), Arc::new(Disk), Some(home)))
     }
 
     /// Opens the same project as git has it.
@@ -108,13 +101,7 @@ impl Tree {
 
     /// Opens the same files again, with nothing cached.
     pub(crate) fn reopen(&self) -> Self {
-        Self {
-            root: self.root.clone(),
-            store: self.store.clone(),
-            home: self.home.clone(),
-            folders: RwLock::default(),
-            privacy: OnceCell::new(),
-        }
+        Self::new(self.root.clone(), self.store.clone(), self.home.clone())
     }
 
     /// Returns the user's folders, if this is the user scope.
@@ -199,8 +186,7 @@ impl Tree {
         let pathspec = format!(":(literal)./{}{folder}", git.prefix);
         let listed = git.run(&["ls-files", "--stage", "-z", "--", &pathspec]).unwrap_or_default();
         for file in git_listing::parse(&listed) {
-            let path = ProjectPath::new(file.path.strip_prefix(&git.prefix)?).ok()?;
-            modes.insert(path, file.mode == GitMode::Executable);
+            modes.insert(git.in_project(file.path)?, file.mode == GitMode::Executable);
         }
         Some(modes)
     }
@@ -219,7 +205,7 @@ impl Tree {
 
     /// Returns whether anything stands at a path. A link does, wherever it leads.
     pub(crate) fn exists(&self, path: &ProjectPath) -> bool {
-        let absolute = match self.resolve(&path.parent()).and_then(|folder| folder.join(path.name())) {
+        let absolute = match self.resolve_above(path) {
             Ok(in_real_folder) if self.home.is_none() => self.absolute(&in_real_folder),
             _ => self.absolute(path),
         };

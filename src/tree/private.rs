@@ -33,9 +33,7 @@ impl Tree {
     /// layer always counts, and the lines that hostmap adds for its outputs never do.
     pub(crate) fn is_ignored(&self, path: &ProjectPath) -> bool {
         let Some(privacy) = self.privacy() else { return false };
-        let Ok(entry) = self.resolve(&path.parent()).and_then(|folder| folder.join(path.name())) else {
-            return false;
-        };
+        let Ok(entry) = self.resolve_above(path) else { return false };
         let absolute = self.absolute(&entry);
         let is_matched = privacy.ignores(self, &absolute) && !self.store.is_planned(&absolute);
         (is_matched || is_in_local_layer(&entry)) && !privacy.tracks(&entry)
@@ -57,12 +55,6 @@ impl Tree {
     /// Returns whether a path leads to a file that is no program, and that only its owner may read.
     pub(crate) fn is_owner_only(&self, path: &ProjectPath) -> bool {
         self.stat(path).is_some_and(|stat| stat.is_owner_only && !stat.executable && stat.node == Node::File)
-    }
-
-    /// Returns whether a path is itself a link.
-    pub(crate) fn is_link(&self, path: &ProjectPath) -> bool {
-        self.resolve(path).ok()
-            != self.resolve(&path.parent()).and_then(|folder| folder.join(path.name())).ok()
     }
 
     fn privacy(&self) -> Option<&Privacy> {

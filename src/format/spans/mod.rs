@@ -80,13 +80,10 @@ pub(super) fn find_key<K: AsRef<str>>(source: &Source, keys: &[K]) -> KeyMatch {
     let (Some(region), Some(first_key)) = (KeyRegion::new(source), keys.first()) else {
         return KeyMatch::default();
     };
-    // A long text may have many findings, and is better parsed once than scanned for each.
-    if region.text.len() <= MOST_COUNTED_BYTES {
-        match top_level::find(&region, first_key.as_ref()) {
-            TopLevelKey::Absent => return KeyMatch::default(),
-            TopLevelKey::At(range) if keys.len() == 1 => return KeyMatch { range, depth: 1 },
-            TopLevelKey::At(_) | TopLevelKey::Unknown => {}
-        }
+    match top_level::find(&region, first_key.as_ref()) {
+        TopLevelKey::Absent => return KeyMatch::default(),
+        TopLevelKey::At(range) if keys.len() == 1 => return KeyMatch { range, depth: 1 },
+        TopLevelKey::At(_) | TopLevelKey::Unknown => {}
     }
     match source.spans.get_or_parse(&region) {
         Some(root) => root.find_key(keys),

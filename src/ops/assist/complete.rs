@@ -6,12 +6,12 @@ use std::ops::Range;
 use indexmap::IndexMap;
 
 use super::shape::FileShape;
-use super::vocabulary::Vocabulary;
+use super::vocabulary::{Vocabulary, vocabulary_in_body};
 use super::{Document, Role};
 use crate::base::text::printable;
 use crate::base::value::{self, Map};
 use crate::config;
-use crate::format::caret::{self, Caret, Slot};
+use crate::format::caret::{Caret, Slot};
 use crate::model::Kind;
 use crate::model::portable::PORTABLE;
 use crate::spec::references;
@@ -69,25 +69,6 @@ pub(crate) fn complete(document: &Document, offset: usize) -> Option<Completions
         }
     }
     Some(Completions { word, suggestions })
-}
-
-/// Returns the names that fit a variable or a fence's marker at an offset, with the range of the name so far.
-pub(super) fn vocabulary_in_body(text: &str, offset: usize) -> Option<(Vocabulary<'static>, Range<usize>)> {
-    let word = caret::word_at(text, offset);
-    let before = text.get(..offset)?;
-    let line = before.rsplit('\n').next()?;
-    if line.starts_with("::target ") || line.starts_with("::targets ") {
-        return Some((Vocabulary::Hosts, word));
-    }
-    // The word starts at the `$` of the variable's opener.
-    let variable = before.get(word.start.checked_sub("{{".len())?..)?;
-    for (opener, kind) in references::VARIABLES {
-        if let Some(name) = variable.strip_prefix(opener) {
-            return Some((Vocabulary::Specs(kind), offset - name.len()..word.end));
-        }
-    }
-    let name = variable.strip_prefix(VARIABLE_OPENER)?;
-    Some((Vocabulary::Variables, offset - name.len()..word.end))
 }
 
 /// Returns whether a top-level key starts some other line than the one at `own_start`.

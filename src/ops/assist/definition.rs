@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use super::Document;
-use super::complete::vocabulary_in_body;
-use super::vocabulary::Vocabulary;
+use super::vocabulary::{Vocabulary, vocabulary_in_body};
 use crate::base::path::ProjectPath;
 use crate::config::LOCAL_FOLDER;
 use crate::format::caret::{self, Slot};

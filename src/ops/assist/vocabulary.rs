@@ -1,9 +1,13 @@
-//! Says which names belong under some keys, where a schema cannot list them because they depend on the project.
+//! Says which names belong at a place, where a schema cannot list them because they depend on the project.
+
+use std::ops::Range;
 
 use super::Role;
+use crate::format::caret;
 use crate::model::Kind;
 use crate::model::portable::{FieldShape, PORTABLE};
 use crate::spec::{NATIVE_FILES, NOT_SHARED_WITH, VERBATIM_KEY, references};
+use crate::translate::VARIABLE_OPENER;
 
 /// A set of names.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,4 +80,23 @@ impl<'a> Vocabulary<'a> {
             _ => None,
         }
     }
+}
+
+/// Returns the names that fit a variable or a fence's marker at an offset, with the range of the name so far.
+pub(super) fn vocabulary_in_body(text: &str, offset: usize) -> Option<(Vocabulary<'static>, Range<usize>)> {
+    let word = caret::word_at(text, offset);
+    let before = text.get(..offset)?;
+    let line = before.rsplit('\n').next()?;
+    if line.starts_with("::target ") || line.starts_with("::targets ") {
+        return Some((Vocabulary::Hosts, word));
+    }
+    // The word starts at the `$` of the variable's opener.
+    let variable = before.get(word.start.checked_sub("{{".len())?..)?;
+    for (opener, kind) in references::VARIABLES {
+        if let Some(name) = variable.strip_prefix(opener) {
+            return Some((Vocabulary::Specs(kind), offset - name.len()..word.end));
+        }
+    }
+    let name = variable.strip_prefix(VARIABLE_OPENER)?;
+    Some((Vocabulary::Variables, offset - name.len()..word.end))
 }
