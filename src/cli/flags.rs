@@ -65,7 +65,7 @@ pub(super) fn write_options(dry_run: bool, diff: bool) -> WriteOptions {
 }
 
 /// The flags that waive the precautions of reading native files.
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub(super) struct WaiverFlags {
     /// Read files that git ignores, or that only you may read, like any other
     #[arg(long)]

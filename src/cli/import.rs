@@ -21,23 +21,23 @@ const EXAMPLES: &str = "Examples:
   hostmap import TOOL                move over from another generator, by its sources
   hostmap import all --global        the same for my home folder";
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     /// The hosts whose files to read, `all` for every host that has some here, or the path of one file or folder
     #[arg(value_name = "HOST|PATH", required = true)]
-    pub hosts: Vec<String>,
+    hosts: Vec<String>,
     /// Write nothing, and list what would change
     #[arg(long)]
-    pub dry_run: bool,
+    dry_run: bool,
     /// Show each change as a diff
     #[arg(long)]
-    pub diff: bool,
+    diff: bool,
     /// Let a native file replace a spec that disagrees with it, keeping a backup
     #[arg(long)]
-    pub overwrite: bool,
+    overwrite: bool,
     #[command(flatten)]
-    pub waivers: WaiverFlags,
+    waivers: WaiverFlags,
     #[command(flatten)]
     pub scope: ScopeFlags,
 }

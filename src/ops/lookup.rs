@@ -78,7 +78,7 @@ pub(super) fn find_spec<'a>(project: &'a Project, directory: &Path, query: &str)
 
 /// Returns whether a finding points into the file of `spec`.
 pub(super) fn points_into(finding: &Finding, spec: &Spec) -> bool {
-    finding.place.as_ref().is_some_and(|place| place.file.as_str() == spec.path.as_str())
+    finding.file() == Some(spec.path.as_str())
 }
 
 /// Returns whether one of `paths` is the spec's file, or is its folder and has its name, as a skill's does.

@@ -20,8 +20,6 @@ pub(crate) mod guard;
 pub(crate) mod hook;
 mod ignore_lines;
 pub(crate) mod import;
-mod import_generator;
-mod import_paths;
 pub(crate) mod init;
 pub(crate) mod install_hook;
 pub(crate) mod lint;

@@ -4,7 +4,8 @@ use serde_json::json;
 
 use crate::base::text::printable;
 use crate::base::value::Value;
-use crate::cli::verify::{LimitFlags, RunProgress, StatusLabels, StatusRow, heading, report_network};
+use crate::cli::verify::flags::LimitFlags;
+use crate::cli::verify::show::{RunProgress, StatusLabels, StatusRow, heading, report_network};
 use crate::cli::{Session, Verdict};
 use crate::ops::table::verify::{TableVerifyOptions, VerifiedTable, file_and_line, table_verify};
 use crate::report::{Detail, Report, ReportStyle};

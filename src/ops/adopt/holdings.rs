@@ -10,7 +10,6 @@ use crate::translate;
 pub(crate) type KindCounts = BTreeMap<Kind, usize>;
 
 /// Who has what.
-#[derive(Default)]
 pub(crate) struct Holdings {
     /// What each target gets, in its own files or in those of another host.
     pub by_host: BTreeMap<HostId, KindCounts>,

@@ -14,7 +14,8 @@ pub(crate) use self::holdings::{Holdings, KindCounts};
 use self::trial::Trial;
 use super::Context;
 use super::changes::{ChangeSet, WriteOptions, WriteState};
-use super::import::{choose_hosts, load_project, lock_and_recover, lock_unless_overtaken};
+use super::import::hosts::{choose_hosts, load_project};
+use super::import::write::{lock_and_recover, lock_unless_overtaken};
 use super::{ignore_lines, sync};
 use crate::apply;
 use crate::base::path::ProjectPath;
@@ -27,7 +28,6 @@ use crate::project::Project;
 use crate::table::Host;
 
 /// What an adoption came to.
-#[derive(Default)]
 pub(crate) struct AdoptOutcome {
     /// The specs, the config and any lines of `.gitignore`.
     pub changes: ChangeSet,

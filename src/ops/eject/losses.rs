@@ -35,19 +35,22 @@ fn error_about(code: Code, what: &str, paths: &[&ProjectPath], help: &str) -> Op
     Some(Finding::error(code, format!("{what}: {}", name_some(paths))).at(first).help(help))
 }
 
+/// Works like [`error_about`], but returns a warning.
+fn warning_about(code: Code, what: &str, paths: &[&ProjectPath], help: &str) -> Option<Finding> {
+    Some(Finding { level: Level::Warning, ..error_about(code, what, paths, help)? })
+}
+
 /// Warns of the launchers of portable hooks that guard nothing. They still run their scripts without hostmap.
 fn untranslated_hooks(launchers: &[&ProjectPath]) -> Option<Finding> {
     let what = "without hostmap, portable hooks get each host's own input";
     let help = "keep hostmap installed, or first remove `protocol: portable` and sync";
-    error_about(Code::Caveat, what, launchers, help)
-        .map(|finding| Finding { level: Level::Warning, ..finding })
+    warning_about(Code::Caveat, what, launchers, help)
 }
 
 /// Warns of the launchers that call hostmap only on Windows, and elsewhere start a shell script.
 fn hooks_for_windows(launchers: &[&ProjectPath]) -> Option<Finding> {
     let what = "on Windows, protected paths and the memory's start-up hooks work only with hostmap";
-    error_about(Code::Caveat, what, launchers, "on Linux and macOS they go on working")
-        .map(|finding| Finding { level: Level::Warning, ..finding })
+    warning_about(Code::Caveat, what, launchers, "on Linux and macOS they go on working")
 }
 
 impl LossReview<'_> {
@@ -150,7 +153,7 @@ impl LossReview<'_> {
         }
         let help = "change or delete their specs and sync, or pass `--force` to leave them so";
         let what = "files name `.hostmap/` with no path that can be copied out";
-        let prose = error_about(
+        let prose = warning_about(
             Code::Kept,
             "texts still speak of `.hostmap/`",
             &dangling_prose,
@@ -162,7 +165,7 @@ impl LossReview<'_> {
             hooks_for_windows(&for_windows),
             error_about(Code::Caveat, "hooks or servers run hostmap, and will stop working", &callers, help),
             error_about(Code::UnknownReference, what, &dangling, help),
-            prose.map(|finding| Finding { level: Level::Warning, ..finding }),
+            prose,
         ])
     }
 

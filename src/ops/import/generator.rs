@@ -1,10 +1,12 @@
 //! Moves a project over from another generator, by importing that tool's sources.
 
-use super::Context;
-use super::changes::overlaid;
-use super::import::{ImportOptions, ImportOutcome, PendingImport, load_project, lock_and_recover};
+use super::hosts::load_project;
+use super::write::{PendingImport, lock_and_recover};
+use super::{ImportOptions, ImportOutcome};
 use crate::import::{self, GeneratorSetup};
 use crate::model::finding::{Code, Finding};
+use crate::ops::Context;
+use crate::ops::changes::overlaid;
 use crate::plan::Ledger;
 use crate::project::{LoadOptions, Project};
 use crate::table::Catalog;
