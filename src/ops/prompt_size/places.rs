@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use globset::GlobBuilder;
+use globset::{GlobBuilder, GlobSet};
 
 use super::files::SyncedFiles;
 use crate::base::path::ProjectPath;
@@ -222,7 +222,8 @@ impl<'a> FileFinder<'a> {
         else {
             return Vec::new();
         };
-        let matcher = rest.compile_matcher();
+        // Unlike `compile_matcher`, a set does not panic on a glob that is too large.
+        let Ok(matcher) = GlobSet::new([rest]) else { return Vec::new() };
         let mut paths = self.files.below(&base);
         paths.retain(|path| path.strip_folder(&base).is_some_and(|rest| matcher.is_match(rest)));
         paths.into_iter().filter(|path| self.files.has(path)).collect()
