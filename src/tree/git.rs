@@ -32,9 +32,14 @@ const HOOK_VARIABLES: [&str; 6] =
 /// Whether this process has promised to start no git.
 static IS_FORBIDDEN: AtomicBool = AtomicBool::new(false);
 
-/// Makes every later [`Repository::run`] fail, as it does where git is not installed.
+/// Makes every later [`check_allowed`] fail, as a command does where git is not installed.
 pub(crate) fn forbid() {
     IS_FORBIDDEN.store(true, Ordering::Relaxed);
+}
+
+/// Fails if this process has promised to start no git.
+pub(super) fn check_allowed() -> Fallible<()> {
+    if IS_FORBIDDEN.load(Ordering::Relaxed) { Err(failure("this command does not run it")) } else { Ok(()) }
 }
 
 /// Returns the root of the checkout that a folder is in.
@@ -181,9 +186,7 @@ impl Repository {
 
     /// Runs git, and returns what it printed.
     pub(crate) fn run(&self, arguments: &[&str]) -> Fallible<String> {
-        if IS_FORBIDDEN.load(Ordering::Relaxed) {
-            return Err(failure("this command does not run it"));
-        }
+        check_allowed()?;
         let output = self.command().args(arguments).output().map_err(failure)?;
         if !output.status.success() {
             return Err(failure(String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or_default()));

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use super::git::{Repository, failure};
+use super::git::{Repository, check_allowed, failure};
 use crate::base::path::ProjectPath;
 use crate::model::finding::Fallible;
 
@@ -39,6 +39,7 @@ impl Repository {
 
     /// Runs git with some lines as its input, and returns what it printed, whatever its exit code.
     fn ask(&self, arguments: &[&str], input: &str) -> Fallible<String> {
+        check_allowed()?;
         let mut command = self.offline_command();
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = command.spawn().map_err(failure)?;
@@ -58,6 +59,7 @@ impl Repository {
 
     /// Returns the contents that git knows by a name, such as `HEAD:path`.
     pub(crate) fn read_object(&self, name: &str) -> Option<Vec<u8>> {
+        check_allowed().ok()?;
         let output = self.offline_command().args(["cat-file", "blob", name]).output().ok()?;
         output.status.success().then_some(output.stdout)
     }
