@@ -3,8 +3,9 @@
 use serde_json::json;
 
 use super::{Session, Verdict};
+use crate::base::secret;
 use crate::base::text::{count, printable};
-use crate::base::value::{Map, Value};
+use crate::base::value::{self, Map, Value};
 use crate::ops::policy::{PolicyRule, policy};
 use crate::report::{Tone, columns, paint};
 use crate::translate::enforcement::{EnforcementStatus, RuleEnforcement};
@@ -84,5 +85,6 @@ fn detail(result: &RuleEnforcement) -> String {
 
 fn rule_json(PolicyRule { rule, spec, hosts }: &PolicyRule) -> Value {
     let hosts: Map = hosts.iter().map(|(host, result)| (host.to_string(), json!(result))).collect();
-    json!({ "effect": rule.field, "rule": rule.text, "path": spec, "hosts": hosts })
+    let unmasked = json!({ "effect": rule.field, "rule": rule.text, "path": spec, "hosts": hosts });
+    value::map_strings(&unmasked, &mut |text| secret::mask(text).into_owned())
 }

@@ -62,11 +62,19 @@ pub(super) fn reshape(kind: Kind, key: &str, value: &Value) -> Option<Value> {
         }
         (FieldShape::Tools | FieldShape::Capabilities, _) => {
             let tools = split_items(value, split_tools);
-            // `*` means every tool, as no list does.
-            if tools[0] == "*" { None } else { Some(tools) }
+            // Where a list gives tools, `*` means every tool, as no list does.
+            if tools[0] == "*" && !takes_tools_away(kind, key) { None } else { Some(tools) }
         }
         (FieldShape::Flag | FieldShape::Number | FieldShape::List, _) => Some(value.clone()),
     }
+}
+
+/// Returns whether a list names what is denied or asked for, so that more would be allowed without it.
+fn takes_tools_away(kind: Kind, key: &str) -> bool {
+    let key = PORTABLE.canonical(kind, key);
+    PORTABLE
+        .field(kind, key)
+        .is_some_and(|field| !field.allows_only && (field.widens || PORTABLE.is_restricting(key)))
 }
 
 /// Returns the text that was meant by `argument-hint: [file]`, which YAML reads as a list.

@@ -128,3 +128,33 @@ fn protected_paths_need_no_hostmap() {
         assert_eq!([is_denied(&run), run.stdout.contains("shipped")], [expected; 2], "{call}");
     }
 }
+
+#[test]
+fn a_star_at_the_start_of_a_restriction_does_not_lose_it() {
+    let project = Project::new("claude");
+    for rules in ["deny: ['*', shell(rm *)]", "ask: '*'", "permissions: { deny: ['*'] }"] {
+        project.write(SPEC, rules).run("sync").fails().says("`*` is not a capability or a tool");
+    }
+    project.remove(SPEC).agent("a", "disallowedTools: ['*', Bash]\n", "Work.").run("sync").succeeds();
+    project.assert_holds(".claude/agents/a.md", "*, Bash");
+}
+
+#[test]
+fn a_native_denial_of_every_tool_outlasts_an_import() {
+    for command in ["adopt", "import claude"] {
+        let project = Project::new("claude");
+        project.write(".claude/settings.json", r#"{"permissions":{"deny":["*","Bash(rm *)"]}}"#);
+        project.run(command).succeeds();
+        project.run("sync").succeeds();
+        assert_eq!(project.json(".claude/settings.json")["permissions"]["deny"], json!(["*", "Bash(rm *)"]));
+    }
+}
+
+#[test]
+fn the_policy_shows_no_credential() {
+    let project = Project::new("claude");
+    project.write(SPEC, "allow: ['shell(curl https://me:hunter2hunter2@example.com *)']\n");
+    for command in ["policy", "policy --json"] {
+        project.run(command).says("example.com").never_says("hunter2");
+    }
+}
