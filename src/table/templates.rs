@@ -35,7 +35,8 @@ impl Templates {
         for folder in
             packs.map(|tables| tables.templates_folder).chain([ProjectPath::from_static(PROJECT_TEMPLATES)])
         {
-            for path in tree.list(&folder).files {
+            // A pack's approval covers the same files.
+            for path in tree.list_except(&folder, &ProjectPath::is_desktop_metadata).files {
                 if tree.is_link(&path) && tree.is_private(&path) {
                     let finding =
                         Finding::error(Code::Personal, format!("`{path}` is a link to a private file"));

@@ -141,6 +141,21 @@ fn a_pack_s_table_replaces_the_built_in_one_and_the_project_still_patches_it() {
 }
 
 #[test]
+fn a_template_that_no_approval_covers_is_not_used() {
+    let project = Project::basic();
+    let table = "format: 1\nroutes:\n  agent: { kind: agent, file: acme/<name>.md, template: acme~ }\n";
+    offer(&project, "mappings/acme.yaml", table);
+    project.configure("acme", "").run("pack add ../outside/kit").succeeds();
+    project.run("pack approve kit acme").succeeds();
+    project
+        .write(".hostmap/packs/kit/templates/acme~", "Unseen: {{ body }}")
+        .run("sync")
+        .fails()
+        .says("acme~");
+    assert!(!project.exists("acme"));
+}
+
+#[test]
 fn a_target_whose_table_waits_for_approval_does_not_stop_the_others() {
     let project = Project::basic();
     offer(
