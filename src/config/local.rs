@@ -73,7 +73,9 @@ impl Config {
 
     /// Returns a copy of this config, for the view of a user who has no local one.
     pub(crate) fn unchanged(&self, tree: &Tree) -> Option<Self> {
-        Self::from_valid(tree, self.source.clone(), self.layout, self.keys.clone()).ok()
+        let copy = Self::from_valid(tree, self.source.clone(), self.layout, self.keys.clone()).ok()?;
+        // Loading a project replaces the aliases and groups in the tiers, which the keys still have.
+        Some(Self { models: self.models.clone(), ..copy })
     }
 
     /// Returns a copy of this config in which the local layer is where the specs are.

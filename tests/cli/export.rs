@@ -247,3 +247,11 @@ fn bad_input_is_explained_and_writes_nothing() {
     project.configure("claude", "plugin: { name: ../Kit }\n");
     project.run_without_writes("export --to claude --out dist").fails().says("lower-case letters");
 }
+
+#[test]
+fn a_tier_may_name_its_host_by_an_alias() {
+    let project = Project::new("claude");
+    project.configure("claude", &format!("{PLUGIN}models: {{ fast: {{ claude-code: haiku }} }}\n"));
+    project.agent("a", "model: fast\n", "Work.").run("export --to claude --out dist").succeeds();
+    project.assert_holds("dist/claude/agents/a.md", "model: haiku");
+}
