@@ -19,6 +19,25 @@ pub(crate) fn join_as_list<S: Borrow<str>>(items: &[S]) -> String {
     }
 }
 
+/// Names the first few of some files, for a message.
+pub(crate) fn name_some(paths: &[impl std::fmt::Display]) -> String {
+    const MOST: usize = 5;
+    let mut names: Vec<String> = paths.iter().take(MOST).map(|path| format!("`{path}`")).collect();
+    if paths.len() > MOST {
+        names.push(format!("{} more", paths.len() - MOST));
+    }
+    join_as_list(&names)
+}
+
+/// Returns a number with a comma between each three digits.
+pub(crate) fn with_thousands_separators(number: usize) -> String {
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", with_thousands_separators(number / 1000), number % 1000)
+    }
+}
+
 /// Returns a shell command with some parts replaced. Nothing is replaced right after a backslash that escapes it.
 ///
 /// At each character, `replace` gets the rest of the command and the quote that is open there. It may return a new

@@ -175,7 +175,7 @@ pub(crate) fn maps_mean_the_same(a: &Map, b: &Map) -> bool {
     a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| means_the_same(a, b)))
 }
 
-/// Returns whether two values are equal, with the keys of each map in the same order.
+/// Returns whether two values are equal, with the keys of each map in the same order. Within a list, any order will do.
 pub(crate) fn identical(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Object(a), Value::Object(b)) => identical_maps(a, b),
@@ -183,7 +183,7 @@ pub(crate) fn identical(a: &Value, b: &Value) -> bool {
     }
 }
 
-/// Returns whether two maps are equal, with their keys in the same order at every level.
+/// Does for maps what [`identical`] does for values.
 pub(crate) fn identical_maps(a: &Map, b: &Map) -> bool {
     a.keys().eq(b.keys()) && a.values().zip(b.values()).all(|(a, b)| identical(a, b))
 }

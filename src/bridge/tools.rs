@@ -143,7 +143,7 @@ impl Bridge {
             // Otherwise a worker could have another do what it may not do itself.
             if recipient.settings.approval > self.calling_worker()?.settings.approval {
                 return Err(format!(
-                    "`{name}` acts without approvals and you do not; write to whoever started you instead"
+                    "`{name}` needs fewer approvals than you do; write to whoever started you instead"
                 ));
             }
             prompt = format!("Message from the worker `{sender}`:\n\n{text}");

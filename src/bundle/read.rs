@@ -179,9 +179,13 @@ impl Stage<'_> {
             };
             let span =
                 finding.span().filter(|_| self.files.contains_key(&path) && origin.extension() != "json");
+            let mut message = finding.message.clone();
+            if !path.is_root() {
+                message = message.replace(&format!("`{path}"), &format!("`{origin}")).into();
+            }
             self.findings.push(Finding {
                 level: finding.level.min(Level::Warning),
-                message: finding.message.replace(&format!("`{path}"), &format!("`{origin}")).into(),
+                message,
                 place: Some(Place { file: origin.as_str().into(), span: span.cloned().map(Into::into) }),
                 help: None,
                 ..finding.clone()

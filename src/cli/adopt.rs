@@ -5,11 +5,10 @@ use serde_json::json;
 use super::flags::write_options;
 use super::left::report_left;
 use super::{Session, Verdict};
-use crate::base::text::count;
+use crate::base::text::{count, name_some};
 use crate::import::LeaveReason;
 use crate::model::{HostId, Kind};
 use crate::ops::adopt::{AdoptOutcome, Holdings, KindCounts, adopt};
-use crate::ops::eject::name_some;
 use crate::report::{Report, ReportStyle, columns};
 
 const EXAMPLES: &str = "Examples:

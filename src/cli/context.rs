@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{Session, Verdict};
-use crate::base::text::{count, join_as_list, printable};
+use crate::base::text::{count, join_as_list, printable, with_thousands_separators};
 use crate::ops::prompt_size::{HostPrompt, PromptLimit, PromptSizeOptions, PromptSource, prompt_sizes};
 use crate::report::{ReportStyle, Tone, columns, paint};
 use crate::table::Delivery;
-use crate::translate::with_thousands_separators;
 
 /// The most sources of one host that are listed without `-v`.
 const MAX_LISTED_SOURCES: usize = 10;

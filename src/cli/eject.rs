@@ -4,9 +4,9 @@ use serde_json::json;
 
 use super::flags::write_options;
 use super::{Session, Verdict};
-use crate::base::text::count;
+use crate::base::text::{count, name_some};
 use crate::ops::changes::WriteState;
-use crate::ops::eject::{EjectOptions, EjectOutcome, eject, name_some};
+use crate::ops::eject::{EjectOptions, EjectOutcome, eject};
 use crate::plan::ChangeAction;
 use crate::report::Report;
 

@@ -6,13 +6,12 @@ use serde_json::json;
 use super::adopt::describe;
 use super::flags::write_options;
 use super::{Session, Verdict};
-use crate::base::text::{count, printable};
+use crate::base::text::{count, printable, with_thousands_separators};
 use crate::model::HostId;
 use crate::ops::changes::WriteState;
 use crate::ops::share::{NotShared, NotSharedReason, ShareOptions, ShareOutcome, share};
 use crate::ops::sync::SeenWarnings;
 use crate::report::{Detail, Report, ReportStyle, columns};
-use crate::translate::with_thousands_separators;
 
 /// How many specs are named for each reason without `-v`.
 const MOST_NAMED: usize = 4;

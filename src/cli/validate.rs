@@ -21,7 +21,7 @@ const EXAMPLES: &str = "Examples:
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     /// Report on these files or folders only
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     /// Check every project in or below this folder too
     #[arg(long, conflicts_with_all = ["files", "global", "scope"])]
     all_projects: bool,

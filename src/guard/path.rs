@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{Glob, GlobBuilder, GlobSet};
 
 use crate::base::fs::{canonicalize, without_dots};
 
@@ -16,7 +16,9 @@ pub(super) fn path_fits<'a>(pattern: &str, files: impl Iterator<Item = &'a Path>
         return false;
     }
     let (base, glob) = split_base(pattern, root);
-    let Some(matcher) = compile(&glob) else { return false };
+    let Some(glob) = parse_glob(&glob) else { return false };
+    // A rule that is too large to compile must let nothing through.
+    let Ok(matcher) = GlobSet::new([glob]) else { return true };
     let bases = [real_path(&base), without_dots(&base)];
     let is_anchored = pattern.starts_with(['/', '~']);
     files.flat_map(|file| [without_dots(file), real_path(file)]).any(|file| {
@@ -41,12 +43,12 @@ fn split_base(pattern: &str, root: &Path) -> (PathBuf, String) {
     }
 }
 
-fn compile(glob: &str) -> Option<GlobMatcher> {
+fn parse_glob(glob: &str) -> Option<Glob> {
     // A rule for all that is in a folder covers the folder too, which `rm -r` would name.
     let glob = glob.strip_suffix("/**").unwrap_or(glob).trim_end_matches('/');
     let mut builder = GlobBuilder::new(if glob.is_empty() { "**" } else { glob });
     builder.literal_separator(true).case_insensitive(cfg!(any(windows, target_os = "macos")));
-    Some(builder.build().ok()?.compile_matcher())
+    builder.build().ok()
 }
 
 /// Resolves the links in the part of a path that exists.

@@ -160,3 +160,9 @@ fn nesting_without_end_is_denied() {
         assert_commands("Bash(rm *)", &[&command], &[]);
     }
 }
+
+#[test]
+fn a_path_that_is_too_large_to_compile_denies() {
+    let rule = format!("Read({})", "[a-z]?".repeat(100_000));
+    assert!(is_denied(&rule, "Read", json!({ "file_path": "a" })));
+}

@@ -90,7 +90,7 @@ fn create_config(
 
 /// Returns a host's name for `targets`, with the release as which its files were read.
 fn target_name(project: &Project, id: &HostId) -> String {
-    let release = project.hosts.iter().find(|host| host.id == *id).and_then(|host| host.release.clone());
+    let release = project.host(id).and_then(|host| host.release.clone());
     Target { host: id.clone(), release }.to_string()
 }
 

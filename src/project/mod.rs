@@ -9,7 +9,7 @@ pub(crate) use self::hosts::resolve_host_names;
 pub(crate) use self::load::{LoadOptions, WantedSpecs};
 use crate::base::path::ProjectPath;
 use crate::config::{self, Config};
-use crate::model::Layer;
+use crate::model::{HostId, Layer};
 use crate::spec::Spec;
 use crate::table::{Catalog, Host, PROJECT_TABLES, PROJECT_TEMPLATES, Templates};
 use crate::tree::Tree;
@@ -28,6 +28,11 @@ pub(crate) struct Project {
 }
 
 impl Project {
+    /// Returns the host of this name, if it is enabled.
+    pub(crate) fn host(&self, id: &HostId) -> Option<&Host> {
+        self.hosts.iter().find(|host| host.id == *id)
+    }
+
     /// Returns the project with the user's local specs and config applied, if there are any.
     pub(crate) fn with_local_layer(&self) -> &Self {
         self.personal.as_deref().unwrap_or(self)

@@ -55,7 +55,7 @@ pub(crate) struct ArtifactOrigin {
 impl ArtifactOrigin {
     /// Looks up the route, and returns it with its name.
     pub(crate) fn route<'a>(&self, project: &'a Project) -> Option<(&'a String, &'a Route)> {
-        let host = project.hosts.iter().find(|host| host.id == self.host)?;
+        let host = project.host(&self.host)?;
         host.table.routes.get_index(self.route_index)
     }
 

@@ -9,6 +9,7 @@ use smol_str::ToSmolStr;
 use super::ArtifactContent;
 use super::piece::{Piece, PieceContent, PieceOwner};
 use crate::base::path::ProjectPath;
+use crate::base::text::with_thousands_separators;
 use crate::format::markdown;
 use crate::model::HostId;
 use crate::model::finding::{Finding, LimitExcess, Reason, Wording};
@@ -165,13 +166,4 @@ fn over_limit(file: &LimitUsage, total: usize) -> Finding {
     };
     let finding = Finding::warning(Reason::OverLimit(Box::new(excess)), message);
     owner.attribute(finding.field(*limit_name).effect(&limit.effect).help(&limit.help))
-}
-
-/// Returns a number with a comma between each three digits.
-pub(crate) fn with_thousands_separators(number: usize) -> String {
-    if number < 1000 {
-        number.to_string()
-    } else {
-        format!("{},{:03}", with_thousands_separators(number / 1000), number % 1000)
-    }
 }

@@ -59,7 +59,7 @@ use self::context::HostContext;
 pub(crate) use self::entries::flatten_value;
 pub(crate) use self::entry_points::target_of_pointer;
 pub(crate) use self::in_place::native_file_loaded_by;
-pub(crate) use self::limits::{measure, with_thousands_separators};
+pub(crate) use self::limits::measure;
 pub(crate) use self::links::LinkBases;
 pub(crate) use self::loss_policy::{LossPolicy, Refusals};
 pub(crate) use self::losses::kind_unsupported;

@@ -107,10 +107,12 @@ impl Home {
 
     /// Returns whether a folder, given without links, is one that the user's own specs are read from.
     pub(crate) fn holds_specs(folder: &Path) -> bool {
+        let home = env::home_dir();
+        let roots = roots_from_environment(home.as_deref().unwrap_or(Path::new("~")));
         let mut candidates = Vec::new();
-        for (variable, layout) in [("HOSTMAP_HOME", Layout::Native), ("AGNOSTIC_AI_HOME", Layout::Legacy)] {
-            candidates.extend(env::var_os(variable).map(PathBuf::from));
-            candidates.extend(env::home_dir().map(|home| home.join(layout.folder())));
+        for (variable, layout) in [("$HOSTMAP_HOME", Layout::Native), ("$AGNOSTIC_AI_HOME", Layout::Legacy)] {
+            candidates.extend(roots.get(variable).cloned());
+            candidates.extend(home.as_ref().map(|home| home.join(layout.folder())));
         }
         candidates.iter().any(|candidate| canonicalize(candidate).is_ok_and(|real| real == folder))
     }

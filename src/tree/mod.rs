@@ -186,7 +186,7 @@ impl Tree {
         let pathspec = format!(":(literal)./{}{folder}", git.prefix);
         let listed = git.run(&["ls-files", "--stage", "-z", "--", &pathspec]).unwrap_or_default();
         for file in git_listing::parse(&listed) {
-            modes.insert(git.in_project(file.path)?, file.mode == GitMode::Executable);
+            modes.extend(git.in_project(file.path).map(|path| (path, file.mode == GitMode::Executable)));
         }
         Some(modes)
     }

@@ -122,7 +122,7 @@ impl Walk<'_, FoundFolders> {
         if has_entry(entries, ".git") {
             return false;
         }
-        if layout::FILES.iter().any(|(name, _)| has_entry(entries, name)) {
+        if has_config(entries) {
             self.found.projects.push(folder.clone());
             return false;
         }
@@ -133,6 +133,10 @@ impl Walk<'_, FoundFolders> {
     }
 }
 
+fn has_config(entries: &[(OsString, Node)]) -> bool {
+    layout::FILES.iter().any(|(name, _)| has_entry(entries, name))
+}
+
 fn has_entry(entries: &[(OsString, Node)], name: &str) -> bool {
     entries.iter().any(|(entry, _)| entry == name)
 }
@@ -140,7 +144,7 @@ fn has_entry(entries: &[(OsString, Node)], name: &str) -> bool {
 impl Walk<'_, WalkedProject> {
     fn visit(&mut self, folder: &ProjectPath, on_disk: &Path) {
         let mut entries = self.tree.store.children(on_disk).unwrap_or_default();
-        let is_other_project = entries.iter().any(|(name, _)| name == ".git" || name == layout::FILE);
+        let is_other_project = has_entry(&entries, ".git") || has_config(&entries);
         if is_other_project && !folder.is_root() {
             self.found.other_projects.push(folder.clone());
             return;

@@ -204,6 +204,8 @@ fn a_case_cannot_reach_the_home() {
         .write(".hostmap/mappings/cases/claude/a.yaml", "name: a\nrun: sync --global\nexpect: { exit: 0 }\n");
     project.run("table test .hostmap/mappings/cases/claude/a.yaml").fails().says("a case cannot run");
     assert!(!project.exists(&home(".claude.json")));
+    project.replace(".hostmap/mappings/cases/claude/a.yaml", "sync --global", "validate ../other/a.md");
+    project.run("table test .hostmap/mappings/cases/claude/a.yaml").fails().says("a case cannot run");
 }
 
 #[cfg(unix)]

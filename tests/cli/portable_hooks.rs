@@ -464,3 +464,11 @@ fn a_native_hook_below_the_git_root_finds_its_script() {
             .says("found");
     }
 }
+
+#[test]
+fn the_files_of_a_patch_for_which_no_time_is_left_do_not_pass_as_checked() {
+    let project = with_hook("codex", "on: before-tool\ntimeout: 0.15\nfailClosed: true\n", "sleep 1 &");
+    call(&project, "codex", &tool_call("apply_patch", json!({ "command": PATCH })))
+        .says("took longer")
+        .says("\"deny\"");
+}

@@ -1,5 +1,6 @@
 //! The flags and the report of `hostmap table show`.
 
+use crate::base::text::without_control_characters;
 use crate::cli::{Session, Verdict};
 use crate::ops::table::show::{ShowTableOptions, ShownTable, show_table};
 
@@ -18,7 +19,7 @@ pub(super) fn run(session: &mut Session, args: &Args) -> Option<Verdict> {
     let ShownTable { keys, text } = show_table(&mut session.context, &options)?;
 
     // A project's own table could hold characters that a terminal would act on.
-    session.report.add_output(&text.replace(|c: char| c.is_control() && c != '\n', " "));
+    session.report.add_output(&without_control_characters(&text));
     session.report.set_json("table", keys);
     Some(Verdict::Pass)
 }

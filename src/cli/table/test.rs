@@ -3,6 +3,7 @@
 use clap::Parser;
 use serde_json::json;
 
+use crate::base::path::ProjectPath;
 use crate::base::text::printable;
 use crate::cli::{Cli, Session, Verb, Verdict, execute};
 use crate::ops::table::test::{CaseSelection, FailedCase, TableTestOptions, TableTestOutcome, table_test};
@@ -46,7 +47,7 @@ fn run_command(tree: &Tree, line: &str) -> Result<CommandResult, String> {
     let cli = Cli::try_parse_from(words).map_err(|error| error.to_string())?;
     if cli.directory.is_some() || !stays_inside_project(&cli.verb) {
         return Err(format!(
-            "a case cannot run `{line}`: only `sync`, `validate`, `import` and `convert` are allowed, without `-C`, `--global` or `--watch`"
+            "a case cannot run `{line}`: only `sync`, `validate`, `import` and `convert` are allowed, without `-C`, `--global`, `--watch` or a file outside the project"
         ));
     }
     let (session, is_success) = execute(&Cli { directory: Some(tree.root().to_owned()), ..cli });
@@ -59,7 +60,10 @@ fn run_command(tree: &Tree, line: &str) -> Result<CommandResult, String> {
 fn stays_inside_project(verb: &Verb) -> bool {
     match verb {
         Verb::Sync(args) => !args.scope.is_global() && !args.watch,
-        Verb::Validate(args) => !args.scope.is_global(),
+        Verb::Validate(args) => {
+            let mut files = args.files.iter();
+            !args.scope.is_global() && files.all(|file| ProjectPath::new(&file.to_string_lossy()).is_ok())
+        }
         Verb::Import(args) => !args.scope.is_global(),
         Verb::Convert(_) => true,
         _ => false,

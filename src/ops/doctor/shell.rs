@@ -1,8 +1,8 @@
 //! Finds the generated shell scripts that this machine has no shell for, as is usual on Windows.
 
+use crate::base::text::name_some;
 use crate::hook::Launcher;
 use crate::model::finding::{Code, Finding};
-use crate::ops::eject::name_some;
 use crate::translate::Artifact;
 
 /// Warns of the generated scripts that only `sh` can run, if there is none on the `PATH`.

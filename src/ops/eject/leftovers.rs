@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::name_some;
 use crate::apply::hook::HookRemoval;
 use crate::base::path::ProjectPath;
+use crate::base::text::name_some;
 use crate::format::Format;
 use crate::model::finding::{Code, Finding};
 use crate::plan::eject::{self, EjectSteps, INVENTORY_FILE, Inventory, mentions};

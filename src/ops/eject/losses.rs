@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::name_some;
 use crate::base::path::ProjectPath;
+use crate::base::text::name_some;
 use crate::config::{self, Builtin, PersonalMemory};
 use crate::format::Format;
 use crate::hook::Launcher;

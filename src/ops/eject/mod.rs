@@ -11,7 +11,6 @@ use crate::apply::hook::HookRemoval;
 use crate::apply::{self, Writer};
 use crate::base::digest::Digest;
 use crate::base::path::ProjectPath;
-use crate::base::text::join_as_list;
 use crate::config;
 use crate::model::finding::{Fallible, Level};
 use crate::plan::eject::{self, EjectSteps, INVENTORY_FILE, Inventory};
@@ -151,14 +150,4 @@ fn describe(tree: &Tree, inventory: &Inventory, steps: &EjectSteps) -> EjectOutc
         revealed: inventory.revealed.iter().cloned().collect(),
         ..EjectOutcome::default()
     }
-}
-
-/// Names the first few of some files, for a message.
-pub(crate) fn name_some(paths: &[impl std::fmt::Display]) -> String {
-    const MOST: usize = 5;
-    let mut names: Vec<String> = paths.iter().take(MOST).map(|path| format!("`{path}`")).collect();
-    if paths.len() > MOST {
-        names.push(format!("{} more", paths.len() - MOST));
-    }
-    join_as_list(&names)
 }

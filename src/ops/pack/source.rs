@@ -124,7 +124,9 @@ fn as_url(written: &str) -> Option<String> {
 fn split_url(url: &str) -> Option<(&str, &str, &str)> {
     let (scheme, rest) = url.split_once("://")?;
     // A password may hold a slash, which a user's name before a path cannot.
-    let has_password = rest.split('/').next().is_some_and(|start| start.contains(':'));
+    let after_colon = rest.split('/').next().and_then(|start| start.rsplit_once(':'));
+    let has_password =
+        after_colon.is_some_and(|(_, port_or_password)| port_or_password.parse::<u16>().is_err());
     let end = if has_password { rest.len() } else { rest.find('/').unwrap_or(rest.len()) };
     let (user, rest) = rest[..end].rfind('@').map_or(("", rest), |at| (&rest[..at], &rest[at + 1..]));
     Some((scheme, user, rest.split(['?', '#']).next().unwrap_or_default()))
@@ -203,6 +205,7 @@ mod tests {
         let urls = [
             ("https://me:hunter2@example.com/kit", "https://example.com/kit"),
             ("https://hunter2@example.com/a@b", "https://example.com/a@b"),
+            ("https://example.com:8443/a@b", "https://example.com:8443/a@b"),
             ("https://me:a/hunter2@example.com/kit", "https://example.com/kit"),
             ("https://example.com/kit?token=hunter2", "https://example.com/kit"),
             ("ssh://git:hunter2@example.com:22/kit", "ssh://git@example.com:22/kit"),

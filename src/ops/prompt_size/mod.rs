@@ -19,12 +19,12 @@ use self::places::WorkingPlace;
 use super::Context;
 use super::survey::Survey;
 use crate::base::path::ProjectPath;
+use crate::base::text::with_thousands_separators;
 use crate::config::{self, Config};
 use crate::model::HostId;
 use crate::model::finding::{Code, Fallible, Finding};
 use crate::project::{LoadOptions, Project};
 use crate::table::{Delivery, Host};
-use crate::translate::with_thousands_separators;
 use crate::tree::Tree;
 
 /// Which hosts to measure, and where.
@@ -144,7 +144,7 @@ fn chosen_hosts(context: &mut Context, project: &Project, names: &[String]) -> O
             if hosts.iter().any(|host| host.id == target.host) {
                 continue;
             }
-            match project.hosts.iter().find(|host| host.id == target.host) {
+            match project.host(&target.host) {
                 Some(host) if target.release.is_none() => hosts.push(host.clone()),
                 _ => hosts.extend(Host::new(target, tree, config, catalog, &mut context.findings)),
             }

@@ -102,7 +102,7 @@ pub(super) struct SharePlan<'a> {
 impl<'a> SharePlan<'a> {
     /// Plans to give the selected specs to each of `hosts` that lacks them.
     pub(super) fn new(project: &'a Project, selection: Selection<'a>, hosts: &IndexSet<HostId>) -> Self {
-        let new_targets = hosts.iter().filter(|id| find_host(project, id).is_none()).cloned().collect();
+        let new_targets = hosts.iter().filter(|id| project.host(id).is_none()).cloned().collect();
         let mut plan = Self { project, selection, grants: Vec::new(), not_shared: Vec::new(), new_targets };
         let texts = KnownTexts::new(project);
         for spec in project.specs.iter().filter(|spec| spec.layer == Layer::Project) {
@@ -139,7 +139,7 @@ impl<'a> SharePlan<'a> {
     /// Returns whether the user asks for a host to get a spec that it does not have yet.
     fn is_wanted(&self, spec: &Spec, id: &HostId) -> bool {
         let is_held_back = spec.adoption.not_shared_with.contains(id);
-        let has_it = match find_host(self.project, id) {
+        let has_it = match self.project.host(id) {
             Some(host) => {
                 (spec.filter.admits(id) && !is_held_back)
                     || (!spec.filter.admits(id)
@@ -182,7 +182,7 @@ impl<'a> SharePlan<'a> {
         let is_native = spec.kind == Kind::Hook
             && spec.fields.contains_key("event")
             && !spec.fields.contains_key(PROTOCOL);
-        if is_native { find_host(self.project, owner) } else { None }
+        if is_native { self.project.host(owner) } else { None }
     }
 
     /// Returns the changes to the specs and the config.
@@ -248,10 +248,6 @@ impl<'a> SharePlan<'a> {
 
 /// The key with which a hook asks for its input and its answers to be translated.
 const PROTOCOL: &str = "protocol";
-
-fn find_host<'a>(project: &'a Project, id: &HostId) -> Option<&'a Host> {
-    project.hosts.iter().find(|host| host.id == *id)
-}
 
 /// Returns whether a host's hooks get the input, and give the answers, of the portable protocol.
 fn speaks_portably(host: &Host) -> bool {

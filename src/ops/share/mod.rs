@@ -28,7 +28,7 @@ use crate::apply::{self, Writer};
 use crate::base::path::ProjectPath;
 use crate::model::HostId;
 use crate::model::finding::{Finding, Level};
-use crate::plan::ChangeAction;
+use crate::plan::{Change, ChangeAction};
 use crate::project::{self, LoadOptions, Project};
 
 /// What to share, and with whom.
@@ -92,11 +92,12 @@ pub(crate) fn share(context: &mut Context, options: &ShareOptions) -> Option<Sha
     let ShareTrial { mut changes, survey, .. } = trial;
     let spec_changes = changes.len();
     changes.extend(survey.plan.changes);
-    let removals = changes.iter().filter(|change| change.action() == ChangeAction::Delete);
-    outcome.removed = removals.map(|change| change.path.clone()).collect();
-    let additions = changes.iter().filter(|change| change.action() == ChangeAction::Create);
+    // A sync would have removed the leftovers anyway.
+    let leftovers: IndexSet<ProjectPath> = paths_with(ChangeAction::Delete, &before.plan.changes).collect();
+    outcome.removed =
+        paths_with(ChangeAction::Delete, &changes).filter(|path| !leftovers.contains(path)).collect();
     outcome.ignored =
-        additions.map(|change| change.path.clone()).filter(|path| project.tree.is_ignored(path)).collect();
+        paths_with(ChangeAction::Create, &changes).filter(|path| project.tree.is_ignored(path)).collect();
     let diffs = options.write.output_diffs(&project, &survey.artifacts, &changes);
     let mut state = WriteState::Previewed;
     if options.write.writes() {
@@ -109,6 +110,10 @@ pub(crate) fn share(context: &mut Context, options: &ShareOptions) -> Option<Sha
     }
     outcome.changes = ChangeSet { changes, diffs, state };
     Some(outcome)
+}
+
+fn paths_with(action: ChangeAction, changes: &[Change]) -> impl Iterator<Item = ProjectPath> {
+    changes.iter().filter(move |change| change.action() == action).map(|change| change.path.clone())
 }
 
 fn plan_sharing<'a>(

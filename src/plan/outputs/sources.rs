@@ -72,10 +72,10 @@ pub(super) fn check_line_ends(project: &Project, artifacts: &[Artifact], finding
 }
 
 /// Returns whether a file has Windows line ends only in this checkout on Windows, and not as git stores it.
+/// Where git may not be asked, as in an editor, that is taken to be so.
 fn is_converted_for_windows(project: &Project, path: &ProjectPath) -> bool {
-    let converted =
-        project.tree.git().filter(|_| cfg!(windows)).and_then(|git| git.converted_files(&[path]).ok());
-    converted.is_some_and(|converted| converted.contains(path))
+    let git = project.tree.git().filter(|_| cfg!(windows));
+    git.is_some_and(|git| git.converted_files(&[path]).map_or(true, |converted| converted.contains(path)))
 }
 
 /// Returns the outputs that hold something private, each with the files that it comes from.

@@ -231,6 +231,7 @@ impl<'a> TableChecker<'a> {
 
     fn check_row(&mut self, key: &str, first: &Row) {
         for (depth, row) in first.chain().enumerate() {
+            let row_keys = [vec![key], vec!["else"; depth]].concat();
             if let Some(source) = row.source(key) {
                 self.check_field(key, source);
             }
@@ -243,11 +244,11 @@ impl<'a> TableChecker<'a> {
                 self.check_converter(key, converter);
                 if let Converter::Map(converter) = converter {
                     let index = index.to_string();
-                    let keys = [vec![key], vec!["else"; depth], vec!["via", &index]].concat();
+                    let keys = [&row_keys[..], &["via", &index]].concat();
                     self.under(&keys, |checker| checker.check_map(converter));
                 }
             }
-            self.under(&[key, "fields"], |checker| checker.check_rows(&row.fields));
+            self.under(&[&row_keys[..], &["fields"]].concat(), |checker| checker.check_rows(&row.fields));
         }
         if self.is_imported && conflicts::is_irreversible(first) {
             let help = "use cases with `means`, put the row under `else`, \

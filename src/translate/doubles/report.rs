@@ -3,18 +3,18 @@
 use super::copies::{self, ForeignCopy, ReachedCopy};
 use super::skip::has_all_text_for_host;
 use crate::base::path::ProjectPath;
-use crate::base::text::join_as_list;
+use crate::base::text::{join_as_list, with_thousands_separators};
 use crate::base::value::{self, FastIndexMap};
 use crate::config::{FileLayout, GlobFallback, OnDemandFallback};
 use crate::model::finding::{Finding, Level, Reason};
 use crate::model::{HostId, Kind};
 use crate::spec::Spec;
 use crate::table::{MergedCopies, OutputScope, Overlap};
+use crate::translate::LossPolicy;
 use crate::translate::entry_points::WayToFile;
 use crate::translate::fallback::Deferral;
 use crate::translate::job::HostJob;
 use crate::translate::piece::Piece;
-use crate::translate::{LossPolicy, with_thousands_separators};
 
 /// The name of these findings in `allow-lossy`.
 const DOUBLE: &str = "double";

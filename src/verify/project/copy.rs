@@ -159,7 +159,9 @@ impl ProjectCopy {
         stand_ins.retain(|entry| entry.spec.as_ref().is_none_or(|spec| !stale_specs.contains(&spec)));
         self.insert_stand_ins(verifier, &stand_ins, &mut keys);
         let text = disarm::rewrite(format, &source.text, &on_disk, &keys);
-        Ok(source.encoding.encode(&text.unwrap_or_default()))
+        let text =
+            text.ok_or_else(|| CheckStatus::Refuted(format!("`{}` cannot be copied", artifact.path)))?;
+        Ok(source.encoding.encode(&text))
     }
 
     /// Sets the entries of the stand-ins in the keys of a settings file, replacing what is there.
@@ -198,8 +200,7 @@ pub(super) fn out_of_date(path: &ProjectPath) -> CheckStatus {
 }
 
 fn does_not_parse(error: &Finding) -> CheckStatus {
-    let span = error.place.as_ref().and_then(|place| place.span.as_ref());
-    CheckStatus::Refuted(format!("{}, at line {}", error.message, span.map_or(1, |span| span.line)))
+    CheckStatus::Refuted(format!("{}, at line {}", error.message, error.span().map_or(1, |span| span.line)))
 }
 
 fn read_source(tree: &Tree, path: &ProjectPath) -> Result<Source, CheckStatus> {

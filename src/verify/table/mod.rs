@@ -184,7 +184,7 @@ impl TableVerifier<'_> {
         claim: &'a TableClaim,
         marked: &MarkedProject,
     ) -> Option<ActiveClaim<'a>> {
-        let host = marked.project.hosts.iter().find(|host| host.id == self.host.id)?;
+        let host = marked.project.host(&self.host.id)?;
         let subject = match &claim.spec {
             Some(path) => Some(ClaimSubject::find(claim, path, marked, host)?),
             None => None,

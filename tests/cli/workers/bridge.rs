@@ -90,7 +90,7 @@ fn a_message_is_a_workers_next_turn_or_is_kept_for_its_starter() {
         ("a", "that is you"),
         ("nobody", "no worker"),
         ("../b", "lowercase letters"),
-        ("bold", "without approvals"),
+        ("bold", "needs fewer approvals"),
     ] {
         assert!(send("mcp --worker a", json!({ "to": to, "text": "hi" })).unwrap_err().contains(why), "{to}");
     }
