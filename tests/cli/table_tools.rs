@@ -266,6 +266,12 @@ fn an_unknown_field_is_a_fault() {
 }
 
 #[test]
+fn a_fault_in_the_fields_of_an_else_is_at_its_own_line() {
+    let row = "steps:\n        from: maxTurns\n        else:\n          each: readers\n          fields:\n            a: { from: alowed }";
+    assert_fault(["steps: { from: maxTurns }", row], "alowed", "unknown field `alowed`", "`allowed`");
+}
+
+#[test]
 fn an_unknown_converter_is_a_fault() {
     assert_fault(["[words: tools]", "[slugg]"], "slugg", "`slugg`", "`slug`");
     assert_fault(["[words: tools]", "[word: tools]"], "[word:", "`word`", "`words`");
