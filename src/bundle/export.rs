@@ -72,7 +72,7 @@ fn scripts_of(
     format: &BundleFormat,
     findings: &mut Vec<Finding>,
 ) -> BundleFiles {
-    let exported: HashSet<&ProjectPath> = artifacts.iter().flat_map(|artifact| &artifact.specs).collect();
+    let exported: HashSet<&ProjectPath> = artifacts.iter().flat_map(Artifact::specs).collect();
     let mut files = BundleFiles::new();
     for script in scripts.iter().filter(|script| exported.contains(&script.spec)) {
         if let Ok(path) = ProjectPath::new(&format!("{}/{}", format.name, script.name))
@@ -118,7 +118,7 @@ fn contents_of(tree: &Tree, artifact: &Artifact) -> Fallible<Option<FileContents
         content => content.text().unwrap_or_default().into_owned(),
     };
     if secret::contains_token(&text) {
-        let specs = artifact.specs.iter();
+        let specs = artifact.specs();
         let mut culprits = specs.filter(|spec| tree.bytes(spec).is_some_and(|bytes| holds_token(&bytes)));
         return Err(credential_error(culprits.next().unwrap_or(&artifact.path)).into());
     }

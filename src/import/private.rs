@@ -71,7 +71,7 @@ impl<'a> Importer<'a> {
             return false;
         }
         let tree = &self.project.tree;
-        let mut outputs = self.planned.values().filter(|artifact| artifact.specs.contains(&spec.path));
+        let mut outputs = self.planned.values().filter(|artifact| artifact.is_from(&spec.path));
         !tree.is_ignored(&spec.path) || !outputs.all(|artifact| tree.is_ignored(&artifact.path))
     }
 

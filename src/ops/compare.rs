@@ -101,7 +101,7 @@ fn group_by_spec<'a>(
 ) -> HashMap<&'a str, SpecProducts<'a>> {
     let mut products: HashMap<&str, SpecProducts> = HashMap::new();
     for artifact in artifacts {
-        for spec in &artifact.specs {
+        for spec in artifact.specs() {
             products.entry(spec.as_str()).or_default().artifacts.push(artifact);
         }
     }

@@ -50,7 +50,7 @@ pub(crate) fn render(context: &mut Context, options: &RenderOptions) -> Option<R
     let mut files = Vec::new();
     for artifact in artifacts {
         // A table may write a file of its own accord, and a refused spec gives no new content.
-        if artifact.specs.is_empty() || artifact.is_withheld {
+        if !artifact.has_spec() || artifact.is_withheld {
             continue;
         }
         if artifact.hosts.iter().any(|host| is_chosen(&chosen, host)) {

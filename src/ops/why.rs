@@ -104,7 +104,7 @@ fn specs_behind<'a>(project: &'a Project, artifact: &Artifact) -> Vec<&'a Spec> 
         specs.push(spec);
         specs.extend(spec.parent.as_deref());
     }
-    specs.retain(|spec| artifact.specs.contains(&spec.path));
+    specs.retain(|spec| artifact.is_from(&spec.path));
     specs
 }
 

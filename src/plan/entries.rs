@@ -110,19 +110,18 @@ impl PathPlan<'_> {
             return self.resolve_merge_conflict(source, sides, entries, format);
         }
         let folded = self.fold_around_entries(&source.text, entries, format);
-        let mut excerpt = Source::new(source.name.as_str(), &*folded.text);
-        let old = format.parse(&excerpt)?;
+        let old = format.parse(&Source::new(source.name.as_str(), &*folded.text))?;
         self.note_container(old.values().all(is_hollow));
         let new = self.reconcile(&source, &old, entries)?;
-        let had_repeats =
-            format == Format::Json && self.remove_repeated_keys(&source, &mut excerpt.text, &old);
+        let mut excerpt = folded.text.to_string();
+        let had_repeats = format == Format::Json && self.remove_repeated_keys(&source, &mut excerpt, &old);
         if value::identical_maps(&new, &old)
             && !had_repeats
-            && escape_slashes(&excerpt.text, format, entries).is_none_or(|escaped| escaped == excerpt.text)
+            && escape_slashes(&excerpt, format, entries).is_none_or(|escaped| escaped == excerpt)
         {
             return Ok(());
         }
-        let edited = self.edit_document(&excerpt.text, format, entries, &old, &new)?;
+        let edited = self.edit_document(&excerpt, format, entries, &old, &new)?;
         let whole = folded.unfold(edited).map_err(|why| Finding::io("edit", self.path, why))?;
         self.write_document(&source, &whole);
         Ok(())

@@ -80,7 +80,7 @@ pub(super) fn check_removed_assets(
 ) -> Vec<Finding> {
     let mut skills = HashMap::new();
     for artifact in artifacts.iter().filter(|artifact| artifact.path.name() == SKILL_FILE) {
-        skills.extend(artifact.specs.first().map(|spec| (artifact.path.parent(), spec.parent())));
+        skills.extend(artifact.specs().next().map(|spec| (artifact.path.parent(), spec.parent())));
     }
     let tree = &project.tree;
     let mut unseen = BTreeSet::new();

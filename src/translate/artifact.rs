@@ -23,8 +23,6 @@ pub(crate) struct Artifact {
     pub path: ProjectPath,
     /// The hosts whose tables write it.
     pub hosts: HostIds,
-    /// The specs behind it. There are none if a table writes the file of its own accord.
-    pub specs: SmallVec<[ProjectPath; 1]>,
     /// The routes that contributed to it.
     pub origins: SmallVec<[ArtifactOrigin; 1]>,
     /// Whether it must stay out of git, and so out of the lock.
@@ -36,6 +34,23 @@ pub(crate) struct Artifact {
     /// What the user must do in each host once this is written.
     pub notices: ThinVec<(HostId, SharedText)>,
     pub content: ArtifactContent,
+}
+
+impl Artifact {
+    /// Returns the spec behind each of its parts. There are none if a table writes the file of its own accord.
+    pub(crate) fn specs(&self) -> impl Iterator<Item = &ProjectPath> {
+        self.origins.iter().filter_map(|origin| origin.spec.as_ref())
+    }
+
+    /// Returns whether a spec is behind one of its parts.
+    pub(crate) fn is_from(&self, spec: &ProjectPath) -> bool {
+        self.specs().any(|other| other == spec)
+    }
+
+    /// Returns whether any spec is behind it.
+    pub(crate) fn has_spec(&self) -> bool {
+        self.specs().next().is_some()
+    }
 }
 
 /// The host, spec, route and case behind one part of an artifact.

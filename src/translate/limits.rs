@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use indexmap::IndexMap;
-use once_cell::unsync::OnceCell;
 use smol_str::ToSmolStr;
 
 use super::ArtifactContent;
@@ -29,11 +28,30 @@ pub(super) struct LimitUsage<'a> {
 
 /// Returns a text's size. Tokens are an estimate: four ASCII characters, or one of any other script.
 pub(crate) fn measure(text: &str, unit: SizeUnit) -> usize {
+    measure_parts([text].into_iter(), unit)
+}
+
+/// Returns the size of the text that some parts join to.
+fn measure_parts<'a>(parts: impl Iterator<Item = &'a str>, unit: SizeUnit) -> usize {
     match unit {
-        SizeUnit::Bytes => text.len(),
-        SizeUnit::Characters => text.chars().count(),
-        SizeUnit::Tokens if text.is_ascii() => text.len().div_ceil(4),
-        SizeUnit::Tokens => text.chars().map(|c| if c.is_ascii() { 1 } else { 4 }).sum::<usize>().div_ceil(4),
+        SizeUnit::Bytes => parts.map(str::len).sum(),
+        SizeUnit::Characters => parts.map(|part| part.chars().count()).sum(),
+        SizeUnit::Tokens => parts.map(quarter_tokens).sum::<usize>().div_ceil(4),
+    }
+}
+
+fn quarter_tokens(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.chars().map(|c| if c.is_ascii() { 1 } else { 4 }).sum() }
+}
+
+/// Returns the size of a file with all that it includes, or `None` if it is no text.
+fn measure_content(tree: &Tree, piece: &Piece, content: &ArtifactContent, unit: SizeUnit) -> Option<usize> {
+    match content {
+        // Joining the parts would copy them.
+        ArtifactContent::Text { text, .. } if piece.route.includes.is_none() => {
+            Some(measure_parts(text.parts(), unit))
+        }
+        _ => Some(measure(&expand_includes(tree, piece, &content.text()?), unit)),
     }
 }
 
@@ -70,8 +88,6 @@ pub(super) fn measure_file<'a>(
     pieces: &[&Piece<'a>],
     content: &ArtifactContent,
 ) -> Vec<LimitUsage<'a>> {
-    // Getting the text may copy it, and most routes name no limit.
-    let text = OnceCell::new();
     let mut usages: Vec<LimitUsage> = Vec::new();
     for piece in pieces {
         let case_limits = piece.case.into_iter().flat_map(|case| &case.limits);
@@ -84,11 +100,11 @@ pub(super) fn measure_file<'a>(
             }
             let Some(limit) = piece.host.table.limits.get(limit_name) else { continue };
             let size = if limit.keys.is_empty() {
-                let Some(text) = text.get_or_init(|| content.text()) else { continue };
-                measure(&expand_includes(tree, piece, text), limit.unit)
+                measure_content(tree, piece, content, limit.unit)
             } else {
-                measure_keys(piece, limit)
+                Some(measure_keys(piece, limit))
             };
+            let Some(size) = size else { continue };
             usages.push(LimitUsage {
                 owner: piece.owner(),
                 path: piece.path.clone(),

@@ -82,13 +82,27 @@ fn find_middle_stretch(text: &str, original: &str) -> Option<(usize, Range<usize
     let offset = memchr::memmem::find(text.as_bytes(), original_after.get(..STEP_BYTES)?)?;
     let (text_before, text_after) = text.as_bytes().split_at(offset);
 
-    let backwards = text_before.rchunks_exact(STEP_BYTES).zip(original_before.rchunks_exact(STEP_BYTES));
-    let forwards = text_after.chunks_exact(STEP_BYTES).zip(original_after.chunks_exact(STEP_BYTES));
-    let bytes_before = STEP_BYTES * backwards.take_while(|(a, b)| a == b).count();
-    let bytes_after = STEP_BYTES * forwards.take_while(|(a, b)| a == b).count();
+    let bytes_before = if text_before.ends_with(original_before) {
+        original_before.len()
+    } else {
+        equal_bytes(text_before.rchunks_exact(STEP_BYTES), original_before.rchunks_exact(STEP_BYTES))
+    };
+    let bytes_after = if text_after.starts_with(original_after) {
+        original_after.len()
+    } else {
+        equal_bytes(text_after.chunks_exact(STEP_BYTES), original_after.chunks_exact(STEP_BYTES))
+    };
     let start = original.ceil_char_boundary(middle - bytes_before);
     let end = original.floor_char_boundary(middle + bytes_after);
     Some((offset + start - middle, start..end))
+}
+
+/// Returns how many bytes two texts have in the steps before the first that differs.
+fn equal_bytes<'a>(
+    steps: impl Iterator<Item = &'a [u8]>,
+    other_steps: impl Iterator<Item = &'a [u8]>,
+) -> usize {
+    STEP_BYTES * steps.zip(other_steps).take_while(|(a, b)| a == b).count()
 }
 
 impl GeneratedText {
@@ -103,7 +117,7 @@ impl GeneratedText {
     }
 
     /// Returns the strings that make up the text when they are joined. Some may be empty.
-    fn parts(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn parts(&self) -> impl Iterator<Item = &str> {
         let TextBuilder { own, excerpts, .. } = &*self.0;
         let mut start = 0;
         let up_to_last_excerpt = excerpts.iter().flat_map(move |excerpt| {

@@ -113,7 +113,7 @@ impl<'a> Importer<'a> {
 
     /// Returns the spec from which sync would write a file.
     pub(super) fn spec_behind(&self, path: &ProjectPath) -> Option<&'a Spec> {
-        self.spec_at(self.planned.get(path)?.specs.first()?)
+        self.spec_at(self.planned.get(path)?.specs().next()?)
     }
 
     /// Returns the other files in the folder of `main_file`, and marks them as accounted for.

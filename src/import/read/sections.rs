@@ -245,7 +245,7 @@ impl<'a> Importer<'a> {
     /// Returns whether some spec names a file under `native-files`, so that it starts with text that has no marker.
     fn has_authors_text(&self, path: &ProjectPath) -> bool {
         let tree = &self.project.tree;
-        let specs = self.planned.get(path).into_iter().flat_map(|artifact| &artifact.specs);
+        let specs = self.planned.get(path).into_iter().flat_map(|artifact| artifact.specs());
         let mut files = specs.filter_map(|spec| self.spec_at(spec)).flat_map(|spec| &spec.adoption.files);
         files.any(|file| {
             [&file.path, file.entry_path()].iter().any(|named| tree.resolve(named).as_ref() == Ok(path))
@@ -288,7 +288,7 @@ impl<'a> Importer<'a> {
 
     fn spec_that_lives_in(&self, path: &ProjectPath) -> Option<&'a Spec> {
         let tree = &self.project.tree;
-        let mut specs = self.planned.get(path)?.specs.iter().filter_map(|spec| self.spec_at(spec));
+        let mut specs = self.planned.get(path)?.specs().filter_map(|spec| self.spec_at(spec));
         specs
             .find(|spec| spec.adoption.files.iter().any(|file| tree.resolve(&file.path).as_ref() == Ok(path)))
     }

@@ -145,7 +145,7 @@ impl<'a> TrialRound<'a> {
     }
 
     fn suspects_in(&self, artifact: &Artifact) -> Vec<&'a Spec> {
-        let paths: IndexSet<&ProjectPath> = artifact.specs.iter().collect();
+        let paths: IndexSet<&ProjectPath> = artifact.specs().collect();
         paths.into_iter().filter_map(|path| self.proposed.get(path).copied()).collect()
     }
 
@@ -171,9 +171,9 @@ impl<'a> TrialRound<'a> {
     fn claims(self, plan: Plan, ledger: &Ledger) -> Vec<Claim> {
         let mut claims = Vec::new();
         for claim in plan.claims {
-            let specs =
-                self.artifacts.get(&claim.path).map(|artifact| artifact.specs.as_slice()).unwrap_or_default();
-            if specs.iter().any(|spec| self.is_proposed(spec)) && !ledger.claims_like(&claim).contains(&claim)
+            let artifact = self.artifacts.get(&claim.path);
+            if artifact.is_some_and(|artifact| artifact.specs().any(|spec| self.is_proposed(spec)))
+                && !ledger.claims_like(&claim).contains(&claim)
             {
                 claims.push(claim.taken_over());
             }

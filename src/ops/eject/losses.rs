@@ -106,7 +106,7 @@ impl LossReview<'_> {
         }
         let mut unwritten: BTreeSet<&ProjectPath> = specs.iter().map(|spec| &spec.path).collect();
         for artifact in self.goal.artifacts.iter().filter(|artifact| !artifact.is_withheld) {
-            for path in &artifact.specs {
+            for path in artifact.specs() {
                 unwritten.remove(path);
             }
         }

@@ -105,7 +105,8 @@ impl<'a> SyncedFiles<'a> {
 
     /// Returns the spec behind a file, if there is just one.
     pub(super) fn sole_spec(&self, path: &ProjectPath) -> Option<&'a Spec> {
-        let [spec] = self.artifact(path)?.specs.as_slice() else { return None };
+        let mut specs = self.artifact(path)?.specs();
+        let (Some(spec), None) = (specs.next(), specs.next()) else { return None };
         self.specs.get(spec).copied()
     }
 
@@ -123,7 +124,7 @@ impl<'a> SyncedFiles<'a> {
     }
 
     fn specs_behind(&self, path: &ProjectPath) -> impl Iterator<Item = &'a Spec> {
-        let paths = self.artifact(path).into_iter().flat_map(|artifact| &artifact.specs);
+        let paths = self.artifact(path).into_iter().flat_map(Artifact::specs);
         paths.filter_map(|path| self.specs.get(path).copied())
     }
 

@@ -40,7 +40,6 @@ pub(super) fn ignore_outputs(project: &Project, artifacts: &mut Vec<Artifact>) {
     let block = Artifact {
         path: project.tree.resolve(file).unwrap_or_else(|_| file.clone()),
         hosts,
-        specs: SmallVec::new(),
         origins: SmallVec::new(),
         is_private: false,
         is_withheld: false,

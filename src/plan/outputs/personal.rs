@@ -163,7 +163,7 @@ fn only_omits_lines(team: &Artifact, personal: &Artifact) -> bool {
     let (Some(team_text), Some(personal_text)) = (whole_file_text(team), whole_file_text(personal)) else {
         return false;
     };
-    team.specs.is_empty() && personal_text.lines().all(|line| team_text.lines().any(|other| other == line))
+    !team.has_spec() && personal_text.lines().all(|line| team_text.lines().any(|other| other == line))
 }
 
 /// Returns the text of an artifact that is a whole text file.

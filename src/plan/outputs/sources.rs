@@ -88,7 +88,7 @@ pub(crate) fn personal_sources<'a>(
     let local: HashSet<&ProjectPath> = local_specs.map(|spec| &spec.path).collect();
     let mut outputs = Vec::new();
     for artifact in artifacts.iter().filter(|artifact| artifact.is_private) {
-        let specs = artifact.specs.iter().filter(|spec| local.contains(spec)).cloned();
+        let specs = artifact.specs().filter(|spec| local.contains(spec)).cloned();
         let sources: Vec<ProjectPath> = specs.chain(private_source(view, artifact)).collect();
         if !sources.is_empty() {
             outputs.push((&artifact.path, sources));

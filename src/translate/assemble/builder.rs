@@ -108,7 +108,6 @@ impl<'a, 'p> ArtifactBuilder<'a, 'p> {
         Ok(Artifact {
             path: self.path.clone(),
             hosts: self.readers.iter().map(|host| host.id.clone()).collect(),
-            specs: self.pieces.iter().filter_map(|piece| piece.spec).map(|spec| spec.path.clone()).collect(),
             origins: self.pieces.iter().map(|piece| piece.origin()).collect(),
             is_private: false,
             is_withheld: self.is_withheld,

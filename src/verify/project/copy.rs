@@ -43,7 +43,7 @@ impl ProjectCopy {
         for artifact in verifier.artifacts {
             let stand_in = stand_ins.iter().find(|other| other.path == artifact.path);
             if let Err(status) = copy.add_artifact(verifier, artifact, stand_in) {
-                for spec in artifact.specs.iter().filter(|spec| verifier.host_relies_on(artifact, spec)) {
+                for spec in artifact.specs().filter(|spec| verifier.host_relies_on(artifact, spec)) {
                     copy.known_statuses.entry(spec.clone()).or_insert_with(|| status.clone());
                 }
             }
@@ -95,8 +95,8 @@ impl ProjectCopy {
                 };
                 self.copy_settings(verifier, artifact, *format, entries, stand_in_entries)?
             }
-            (_, Some(Artifact { content: ArtifactContent::Text { text, .. }, specs, .. })) => {
-                self.specs_with_stand_in.extend(specs.iter().cloned());
+            (_, Some(stand_in @ Artifact { content: ArtifactContent::Text { text, .. }, .. })) => {
+                self.specs_with_stand_in.extend(stand_in.specs().cloned());
                 text.to_string().into_bytes()
             }
             (ArtifactContent::Text { .. } | ArtifactContent::Block { .. }, _)

@@ -201,14 +201,14 @@ impl ProjectVerifier<'_> {
 
     /// Returns whether an artifact holds the text of specs, and not code.
     fn is_document(&self, artifact: &Artifact) -> bool {
-        artifact.specs.first().and_then(|spec| self.kind_of(spec)).is_some_and(Kind::has_body)
+        artifact.specs().next().and_then(|spec| self.kind_of(spec)).is_some_and(Kind::has_body)
     }
 
     /// Returns the artifacts in which a spec is written for this host.
     fn artifacts_for_host(&self, spec: &ProjectPath) -> impl Iterator<Item = &Artifact> {
         self.artifacts
             .iter()
-            .filter(|artifact| artifact.hosts.contains(&self.host.id) && artifact.specs.contains(spec))
+            .filter(|artifact| artifact.hosts.contains(&self.host.id) && artifact.is_from(spec))
     }
 
     /// Returns whether the host needs an artifact to get a spec.

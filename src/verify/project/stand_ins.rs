@@ -52,7 +52,7 @@ pub(super) fn artifacts(project: &Project, host: &Host, commands: ProjectCommand
         replace_with_stand_ins(&mut personal.specs, host, commands);
     }
     let mut artifacts = outputs::build_artifacts(&stand_in_project, Refusals::Accept, &mut Vec::new());
-    artifacts.retain(|artifact| !artifact.specs.is_empty() && !artifact.is_withheld);
+    artifacts.retain(|artifact| artifact.has_spec() && !artifact.is_withheld);
     for artifact in &mut artifacts {
         if let ArtifactContent::Entries { entries, .. } = &mut artifact.content {
             // Overlays have no spec behind them, and may hold anything.

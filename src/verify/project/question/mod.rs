@@ -118,7 +118,7 @@ impl ProjectVerifier<'_> {
             }
             return Some(status.clone());
         }
-        let mut artifacts = self.artifacts.iter().filter(|artifact| artifact.specs.contains(&spec.path));
+        let mut artifacts = self.artifacts.iter().filter(|artifact| artifact.is_from(&spec.path));
         if !artifacts.any(|artifact| self.host_relies_on(artifact, &spec.path)) {
             return Some(CheckStatus::unchecked("nothing is written for it"));
         }
