@@ -7,7 +7,7 @@ use crate::ops::verify::RunLimits;
 #[derive(clap::Args)]
 pub(crate) struct LimitFlags {
     /// Stop a run of a host after this long
-    #[arg(long, value_name = "TIME", default_value = "2m", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "TIME", default_value = "5m", value_parser = humantime::parse_duration)]
     timeout: Duration,
     /// Start no host unless the network can be cut off
     #[arg(long)]
