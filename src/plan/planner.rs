@@ -97,8 +97,6 @@ impl Planner<'_> {
     /// Adds the artifacts to `plan`, which holds the removals already.
     fn plan_artifacts(&self, artifacts: &[Artifact], plan: &mut Plan) {
         let removals = PlannedRemovals::new(plan);
-        // A shared file has several claims. Room that is not used costs no memory.
-        plan.claims.reserve(2 * artifacts.len());
         let mut notices = IndexSet::new();
         for round in artifacts.chunks(ROUND_SIZE) {
             // The large files that many specs share sort last. Starting from the end keeps one thread
