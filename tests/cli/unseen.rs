@@ -4,7 +4,7 @@ use std::os::unix::process::CommandExt;
 
 use pretty_assertions::assert_eq;
 
-use crate::support::{Project, Run};
+use crate::support::{HOME, Project, Run};
 
 const NOBODY: u32 = 65534;
 const SKILL: &str = "---\ndescription: Ships\n---\nShip.\n";
@@ -95,6 +95,26 @@ fn root_leaves_a_users_files_to_that_user() {
     project.run("sync").succeeds();
     assert_eq!(Run::of(project.isolated("find").args([".", "-uid", "0"])).succeeds().stdout, "");
     assert_eq!(project.mode(".mcp.json"), 0o600);
+}
+
+#[test]
+fn root_leaves_the_local_layer_and_the_saved_specs_to_the_user() {
+    let project = Project::empty();
+    project.write("CLAUDE.md", "Be brief.\n").write(".gitignore", ".mcp.json\n").commit();
+    project.write(".mcp.json", r#"{ "mcpServers": { "db": { "command": "db" } } }"#);
+    if !is_root(&project) {
+        return;
+    }
+    project.write(&format!("{HOME}/.gitconfig"), "[safe]\ndirectory = *\n");
+    give_away(&project);
+    let owned_by_root = || Run::of(project.isolated("find").args([".", "-uid", "0"])).succeeds().stdout;
+    project.run("import claude").succeeds();
+    project.run("sync").succeeds();
+    assert!(project.exists(".hostmap/local"));
+    assert_eq!(owned_by_root(), "");
+    project.run("eject --force").succeeds();
+    assert!(project.exists(".hostmap-backup"));
+    assert_eq!(owned_by_root(), "");
 }
 
 #[test]

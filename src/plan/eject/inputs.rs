@@ -120,8 +120,10 @@ fn committed_files(tree: &Tree, inventory: &Inventory) -> Fallible<HashSet<Proje
     if git.run(&["rev-parse", "--verify", "--quiet", "HEAD"]).is_err() {
         return Ok(HashSet::new());
     }
-    let changed = git.run(&["diff", "--name-only", "--no-renames", "-z", "HEAD", "--"])?;
-    let changed: HashSet<&str> = changed.split_terminator('\0').collect();
+    // `git diff` would rewrite the index, even in a dry run, and under `sudo` leave it to root.
+    let status = git.run(&["--no-optional-locks", "status", "--porcelain", "--no-renames", "-uno", "-z"])?;
+    let changed: HashSet<&str> =
+        status.split_terminator('\0').filter_map(|line| line.get("XY ".len()..)).collect();
     let mut committed = HashSet::new();
     for entry in git.run(&["ls-files", "-v", "-z"])?.split_terminator('\0') {
         // Any tag but `H` marks a file whose changes git has been told to overlook.
