@@ -132,6 +132,14 @@ fn a_setting_can_name_more_files() {
 }
 
 #[test]
+fn a_glob_that_is_too_large_names_no_file() {
+    let project = Project::empty();
+    let settings = serde_json::json!({ "instructions": ["*?".repeat(200_000), "docs/*.md"] });
+    project.write("opencode.json", settings.to_string()).write("docs/a.md", "Yes.");
+    assert_eq!(bytes(&measured(&project, "opencode"), "docs/a.md"), 4);
+}
+
+#[test]
 fn at_brings_in_the_rules_of_a_folder_or_a_file() {
     let project = Project::new("claude, codex");
     project.rule("web", "scope: web\n", "Use hooks.").rule("sql", "globs: ['**/*.sql']\n", "No stars.");

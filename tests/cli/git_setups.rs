@@ -46,6 +46,14 @@ fn a_checkout_without_modes_is_told_which_outputs_are_programs() {
 }
 
 #[test]
+fn a_tracked_file_with_an_odd_name_hides_no_mode() {
+    let project = Project::new("claude");
+    project.write("a\nb.txt", "").commit().git("config core.fileMode false").succeeds();
+    project.write(".hostmap/hooks/a.yaml", "on: stop\nprotocol: portable\ncommand: make\n");
+    project.configure("codex", "").run("sync").succeeds().says("executable");
+}
+
+#[test]
 fn a_pack_from_a_folder_has_the_modes_that_git_has() {
     let origin = Project::new("claude");
     origin.write("kit/skills/ship/SKILL.md", "---\ndescription: Ships\n---\nShip.\n");

@@ -106,6 +106,14 @@ fn a_project_and_the_home_know_nothing_of_each_other() {
 }
 
 #[test]
+fn own_specs_are_no_project_if_their_variable_starts_with_a_tilde() {
+    let project = Project::empty();
+    project.write(&home("dotfiles/hostmap.yaml"), "targets: [claude]\n");
+    let mut command = project.command("-C ../home/dotfiles sync");
+    Run::of(command.env("HOSTMAP_HOME", "~/dotfiles")).fails().says("add `--global`");
+}
+
+#[test]
 fn variables_move_the_roots_and_leave_the_usual_ones_alone() {
     let project = Project::empty();
     project

@@ -148,6 +148,17 @@ fn convert_leaves_nothing_of_ours_and_can_be_repeated() {
 }
 
 #[test]
+fn a_nested_project_is_left_alone_under_each_name_of_its_config() {
+    for config in ["hostmap.yaml", "hostmap.yml", "agnostic-ai.yaml"] {
+        let project = Project::empty();
+        project.write("CLAUDE.md", "Be brief.\n").write("web/CLAUDE.md", "Use rem.\n");
+        project.write(&format!("web/{config}"), "targets: [claude]\n");
+        project.run("import claude").succeeds().says("another repository or project");
+        assert!(!project.exists(".hostmap/rules"), "{config}");
+    }
+}
+
+#[test]
 fn nested_entry_points_are_not_sought_where_git_ignores() {
     let project = native();
     project.write(".gitignore", "vendor/\n").write("web/.gitignore", "dist\n");

@@ -25,6 +25,15 @@ fn a_host_that_gets_more_text_through_anothers_file_is_named() {
 }
 
 #[test]
+fn the_output_of_a_deleted_spec_is_not_said_to_be_shared() {
+    let project = adopted();
+    project.agent("old", "targets: [claude]\n", "Old.").run("sync").succeeds();
+    project.remove(".hostmap/agents/old.md");
+    project.run("share tester --to codex").succeeds().never_says("from a shared file");
+    assert!(!project.exists(".claude/agents/old.md"));
+}
+
+#[test]
 fn one_spec_reaches_just_the_named_host() {
     let project = adopted();
     let report =

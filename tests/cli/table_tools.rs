@@ -214,6 +214,13 @@ fn rows_that_multiply_each_other_are_a_fault() {
 }
 
 #[test]
+fn show_prints_nothing_that_a_terminal_would_act_on() {
+    let project = with_acme();
+    project.replace(TABLE, "title: Acme Code", r#"title: "Acme\e[2J\u202eCode""#);
+    project.run("table show acme").succeeds().says("Acme").never_says("\u{1b}").never_says("\u{202e}");
+}
+
+#[test]
 fn show_needs_one_host() {
     let project = Project::empty();
     project.run("table show gemni").fails().says("did you mean `gemini`?");
