@@ -17,6 +17,11 @@ fn give_away(project: &Project) {
     Run::of(project.isolated("chown").args(["-R", &NOBODY.to_string(), ".."])).succeeds();
 }
 
+/// Lists the project's files and folders that belong to root, one on each line.
+fn owned_by_root(project: &Project) -> String {
+    Run::of(project.isolated("find").args([".", "-uid", "0"])).succeeds().stdout
+}
+
 /// Syncs while a folder cannot be read. No mode stops root, so the project then goes to another user.
 fn sync_without(project: &Project, folder: &str) -> Run {
     let mut command = project.command("sync");
@@ -93,7 +98,7 @@ fn root_leaves_a_users_files_to_that_user() {
     }
     give_away(&project);
     project.run("sync").succeeds();
-    assert_eq!(Run::of(project.isolated("find").args([".", "-uid", "0"])).succeeds().stdout, "");
+    assert_eq!(owned_by_root(&project), "");
     assert_eq!(project.mode(".mcp.json"), 0o600);
 }
 
@@ -107,14 +112,13 @@ fn root_leaves_the_local_layer_and_the_saved_specs_to_the_user() {
     }
     project.write(&format!("{HOME}/.gitconfig"), "[safe]\ndirectory = *\n");
     give_away(&project);
-    let owned_by_root = || Run::of(project.isolated("find").args([".", "-uid", "0"])).succeeds().stdout;
     project.run("import claude").succeeds();
     project.run("sync").succeeds();
     assert!(project.exists(".hostmap/local"));
-    assert_eq!(owned_by_root(), "");
+    assert_eq!(owned_by_root(&project), "");
     project.run("eject --force").succeeds();
     assert!(project.exists(".hostmap-backup"));
-    assert_eq!(owned_by_root(), "");
+    assert_eq!(owned_by_root(&project), "");
 }
 
 #[test]
